@@ -31,6 +31,9 @@ impl Arithmetic {
 
 /// A whole number, or a sum of them in the usual shorthand: `1e9+7`.
 pub fn whole_number(text: &str) -> Result<u64, String> {
+    if let Ok(plain) = text.parse() {
+        return Ok(plain);
+    }
     let parts = text
         .split('+')
         .map(|part| part.trim().replace('_', "").parse::<cyclic_dp::Rational>().ok());

@@ -1,6 +1,5 @@
 //! `cyclic dice`.
 
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
@@ -68,16 +67,24 @@ impl Dice {
     }
 }
 
-/// Writes over `text`, because fresh memory costs as much here as the arithmetic.
-fn lines(values: impl Iterator<Item = Value>, mut text: String) -> String {
+/// Writes over `old`, because fresh memory costs as much here as the arithmetic.
+fn lines(answers: dice::Answers, old: String) -> String {
+    const DIGITS: u32 = 16;
+    let mut text = old.into_bytes();
     text.clear();
-    for value in values {
-        let written = match value {
-            Value::Decimal { value, .. } => Decimal::new(value, 16).write(&mut text),
-            _ => write!(text, "{value}"),
-        };
-        written.expect("a string takes any text");
-        text.push('\n');
+    if let Some(doubles) = answers.as_doubles() {
+        for &double in doubles {
+            Decimal::new(double.into(), DIGITS).append_to(&mut text);
+            text.push(b'\n');
+        }
+    } else {
+        for value in answers {
+            match value {
+                Value::Decimal { value, .. } => Decimal::new(value, DIGITS).append_to(&mut text),
+                other => text.extend(other.to_string().bytes()),
+            }
+            text.push(b'\n');
+        }
     }
-    text
+    String::from_utf8(text).expect("ASCII")
 }

@@ -10,10 +10,11 @@ pub struct Decimal {
     negative: bool,
     /// The significant digits, as an integer.
     digits: u64,
-    /// The power of ten of the first digit.
+    /// How many digits stand before the point, and after it.
+    whole: usize,
+    places: usize,
+    /// The power of ten written after them, unless it is 0.
     exponent: i64,
-    /// Whether to write it with no exponent. Zeros never stand in for digits that were rounded away.
-    plain: bool,
 }
 
 /// Numbers whose first digit has a lower power of ten than this are written with an exponent.
@@ -30,77 +31,69 @@ const POWERS_OF_TEN: [u64; 18] = {
 
 impl Decimal {
     /// Rounds `value` to `significant` digits, from 1 to 17. Trailing zeros are kept.
-    #[inline]
+    #[inline(always)]
     pub fn new(value: Wide, significant: u32) -> Self {
-        let negative = value.abs() != value;
         if value == Wide::ZERO {
-            return Self { negative, digits: 0, exponent: 0, plain: true };
+            return Self { negative: false, digits: 0, whole: 1, places: 0, exponent: 0 };
         }
-        let size = value.abs();
-        let (mut digits, mut exponent) = round_in_integers(size.to_f64(), significant)
-            .unwrap_or_else(|| round_at_any_size(size, significant));
+        let (mut digits, mut first) = round_in_integers(value, significant)
+            .unwrap_or_else(|| round_at_any_size(value.abs(), significant));
         if digits == POWERS_OF_TEN[significant as usize] {
-            (digits, exponent) = (digits / 10, exponent + 1);
+            (digits, first) = (digits / 10, first + 1);
         }
+        // Zeros never stand in for digits that were rounded away.
+        let point = if (SMALLEST_PLAIN..significant.into()).contains(&first) { first } else { 0 };
         Self {
-            negative,
+            negative: value.is_negative(),
             digits,
-            exponent,
-            plain: (SMALLEST_PLAIN..significant.into()).contains(&exponent),
+            whole: point.max(0) as usize + 1,
+            places: (i64::from(significant) - 1 - point) as usize,
+            exponent: first - point,
         }
     }
 
-    /// The same number without trailing zeros.
+    /// The same number without trailing zeros after the point.
     pub fn trimmed(mut self) -> Self {
-        while self.digits != 0 && self.digits.is_multiple_of(10) {
-            self.digits /= 10;
+        while self.places > 0 && self.digits.is_multiple_of(10) {
+            (self.digits, self.places) = (self.digits / 10, self.places - 1);
         }
         self
     }
 
-    /// Writes the number. Unlike formatting, this costs no dynamic calls.
-    ///
-    /// # Errors
-    /// If `out` does.
-    #[inline]
-    pub fn write(self, out: &mut impl fmt::Write) -> fmt::Result {
-        const ZEROS: &str = "0000000000000000";
-        let mut buffer = itoa::Buffer::new();
-        let digits = buffer.format(self.digits);
-        let plain = self.plain;
+    /// Writes the number in ASCII, several times faster than formatting it.
+    #[inline(always)]
+    pub fn append_to(self, text: &mut Vec<u8>) {
         if self.negative {
-            out.write_char('-')?;
+            text.push(b'-');
         }
-        if plain && self.exponent < 0 {
-            return write!(out, "0.{}{digits}", &ZEROS[..(-self.exponent - 1) as usize]);
+        // Ten times the whole part leaves a 0 where the point goes.
+        let unit = POWERS_OF_TEN[self.places.min(17)];
+        let (mut buffer, start) = (itoa::Buffer::new(), text.len());
+        let digits = buffer.format(self.digits + 9 * (self.digits / unit * unit));
+        text.resize(start + self.whole + 1 + self.places - digits.len(), b'0');
+        text.extend_from_slice(digits.as_bytes());
+        text[start + self.whole] = b'.';
+        text.truncate(text.len() - usize::from(self.places == 0));
+        if self.exponent != 0 {
+            text.extend(format!("e{}", self.exponent).bytes());
         }
-        let point = if plain { self.exponent as usize + 1 } else { 1 };
-        let (whole, fraction) = digits.split_at(point.min(digits.len()));
-        out.write_str(whole)?;
-        if fraction.is_empty() {
-            out.write_str(&ZEROS[..point - whole.len()])?;
-        } else {
-            out.write_char('.')?;
-            out.write_str(fraction)?;
-        }
-        if plain { Ok(()) } else { write!(out, "e{}", self.exponent) }
     }
 }
 
 /// The common case, exactly and quickly: `mantissa * 10^places` fits 128 bits.
 #[inline]
-fn round_in_integers(size: f64, significant: u32) -> Option<(u64, i64)> {
-    if !(1.0..1e15).contains(&size) {
-        return None;
-    }
-    let exponent = (size as u64).ilog10();
-    let places = (significant - 1).checked_sub(exponent)?;
-    let (mantissa, shift) =
-        (size.to_bits() & ((1 << 52) - 1) | 1 << 52, 1075 - (size.to_bits() >> 52));
-    let scaled = u128::from(mantissa) * u128::from(POWERS_OF_TEN[places as usize]);
-    Some((((scaled + (1 << (shift - 1))) >> shift) as u64, exponent.into()))
+fn round_in_integers(value: Wide, significant: u32) -> Option<(u64, i64)> {
+    let (mantissa, exponent) = value.leading_bits();
+    let shift = 52 - u32::try_from(exponent).ok().filter(|&exponent| exponent < 50)?;
+    // 1233 / 4096 is just below log10(2).
+    let least = (exponent as usize * 1233) >> 12;
+    let first = least + usize::from(mantissa >> shift >= POWERS_OF_TEN[least + 1]);
+    let places = (significant as usize - 1).checked_sub(first)?;
+    let scaled = u128::from(mantissa) * u128::from(POWERS_OF_TEN[places]);
+    Some((((scaled + (1 << (shift - 1))) >> shift) as u64, first as i64))
 }
 
+#[cold]
 fn round_at_any_size(size: Wide, significant: u32) -> (u64, i64) {
     let ten = Wide::from(10.0);
     let mut exponent = size.log10().floor() as i64;
@@ -119,7 +112,9 @@ fn round_at_any_size(size: Wide, significant: u32) -> (u64, i64) {
 
 impl fmt::Display for Decimal {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write(out)
+        let mut text = Vec::with_capacity(24);
+        self.append_to(&mut text);
+        out.write_str(str::from_utf8(&text).expect("ASCII"))
     }
 }
 

@@ -32,6 +32,7 @@ impl Field for Floats {
         1.0
     }
 
+    #[inline]
     fn convert(self, value: &Rational) -> Option<f64> {
         let rounded = value.to_f64();
         (value.is_zero() || Self::SAFE_RANGE.contains(&rounded.abs())).then_some(rounded)

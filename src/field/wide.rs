@@ -17,6 +17,9 @@ pub struct Wide {
     exponent: i64,
 }
 
+/// Products stop shrinking here, far below any answer, so that squaring again and again never wraps.
+const LEAST_EXPONENT: i64 = -(1 << 61);
+
 /// 2^exponent, for an exponent within a double's normal range.
 #[inline]
 fn power_of_two(exponent: i64) -> f64 {
@@ -67,10 +70,21 @@ impl Wide {
         self.high * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2)
     }
 
+    /// The leading 53 bits of the size, and the power of two of the first.
+    #[inline]
+    pub(super) fn leading_bits(self) -> (u64, i64) {
+        (self.high.to_bits() & ((1 << 52) - 1) | 1 << 52, self.exponent)
+    }
+
+    #[inline]
+    pub(crate) fn is_negative(self) -> bool {
+        self.high < 0.0
+    }
+
     /// The absolute value.
     #[inline]
     pub fn abs(self) -> Self {
-        if self.high < 0.0 { -self } else { self }
+        if self.is_negative() { -self } else { self }
     }
 
     /// The base-10 logarithm of the absolute value.
@@ -172,7 +186,7 @@ impl Mul for Wide {
     fn mul(self, other: Self) -> Self {
         let (high, error) = two_product(self.high, other.high);
         let low = error + (self.high * other.low + self.low * other.high);
-        Self::normalized(high, low, self.exponent + other.exponent)
+        Self::normalized(high, low, (self.exponent + other.exponent).max(LEAST_EXPONENT))
     }
 }
 

@@ -8,9 +8,9 @@ use super::{Refusal, Source};
 #[derive(Clone)]
 pub(super) struct Words<'a> {
     source: &'a Source,
-    rest: &'a str,
-    /// The latest word.
-    last: &'a str,
+    /// Where the latest word lies in the text.
+    start: usize,
+    end: usize,
 }
 
 fn is_separator(character: char) -> bool {
@@ -25,17 +25,22 @@ impl<'a> Words<'a> {
             let Some((_, next)) = rest.split_once(['\n', '\r']) else { break };
             rest = next.trim_start_matches(is_separator);
         }
-        Self { source, rest, last: &rest[..0] }
+        let start = source.span_of(rest).start;
+        Self { source, start, end: start }
     }
 
     /// The latest word.
     pub fn last_word(&self) -> &'a str {
-        self.last
+        &self.source.text()[self.start..self.end]
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.source.text()[self.end..]
     }
 
     /// Whether no word is left on the current line.
     pub fn at_line_end(&self) -> bool {
-        let next = self.rest.chars().find(|&c| matches!(c, '\n' | '\r') || !is_separator(c));
+        let next = self.rest().chars().find(|&c| matches!(c, '\n' | '\r') || !is_separator(c));
         matches!(next, None | Some('\n' | '\r'))
     }
 
@@ -51,20 +56,30 @@ impl<'a> Words<'a> {
         range: RangeInclusive<u128>,
         what: impl Fn() -> String,
     ) -> Result<u128, Refusal> {
-        if let Some((number, word, rest)) =
-            short_number(self.rest).filter(|(n, ..)| range.contains(n))
-        {
-            (self.last, self.rest) = (word, rest);
-            return Ok(number);
+        // The usual case, straight off the bytes: a few digits between ASCII spaces.
+        let bytes = self.source.text().as_bytes();
+        let is_space = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_whitespace);
+        let mut start = self.end;
+        while is_space(start) {
+            start += 1;
         }
-        self.any_number(range, &what)
+        let (mut end, mut number) = (start, 0_u64);
+        while let Some(digit @ b'0'..=b'9') = bytes.get(end) {
+            (end, number) = (end + 1, number.wrapping_mul(10).wrapping_add((digit - b'0').into()));
+        }
+        if (1..19).contains(&(end - start)) && is_space(end) && range.contains(&number.into()) {
+            (self.start, self.end) = (start, end);
+            return Ok(number.into());
+        }
+        self.any_number(range, what)
     }
 
     #[cold]
+    #[inline(never)]
     fn any_number(
         &mut self,
         range: RangeInclusive<u128>,
-        what: &dyn Fn() -> String,
+        what: impl Fn() -> String,
     ) -> Result<u128, Refusal> {
         let word = self.next();
         match word.and_then(|word| word.parse().ok()) {
@@ -77,7 +92,7 @@ impl<'a> Words<'a> {
         let wanted = format!("a whole number from {} to {}", range.start(), range.end());
         match word {
             None => self
-                .refuse(&self.last[self.last.len()..], format!("the input ends before {what}"))
+                .refuse(&self.rest()[..0], format!("the input ends before {what}"))
                 .remedy("check that the whole file was saved, and the counts at its top"),
             Some(word) => self
                 .refuse(word, format!("{what} cannot be `{word:.40}`"))
@@ -93,36 +108,17 @@ impl<'a> Words<'a> {
     }
 }
 
-/// The usual case, straight off the bytes: a few digits between ASCII spaces. Gives the number, its
-/// word and the text after it.
-#[inline(always)]
-fn short_number(text: &str) -> Option<(u128, &str, &str)> {
-    let text = text.trim_ascii_start();
-    let mut number = 0_u64;
-    for (length, byte) in text.bytes().enumerate().take(19) {
-        if !byte.is_ascii_digit() {
-            let (word, rest) = text.split_at_checked(length)?;
-            return (length > 0 && byte.is_ascii_whitespace()).then_some((
-                number.into(),
-                word,
-                rest,
-            ));
-        }
-        number = number * 10 + u64::from(byte - b'0');
-    }
-    None
-}
-
 impl<'a> Iterator for Words<'a> {
     type Item = &'a str;
 
     #[inline]
     fn next(&mut self) -> Option<&'a str> {
-        let text = self.rest.trim_start_matches(is_separator);
+        let text = self.rest().trim_start_matches(is_separator);
         if text.is_empty() {
             return None;
         }
-        (self.last, self.rest) = text.split_at(text.find(is_separator).unwrap_or(text.len()));
-        Some(self.last)
+        self.start = self.source.span_of(text).start;
+        self.end = self.start + text.find(is_separator).unwrap_or(text.len());
+        Some(self.last_word())
     }
 }

@@ -251,6 +251,7 @@ impl Rational {
     }
 
     /// The nearest double, give or take one rounding; infinite or 0 when out of range.
+    #[inline]
     pub fn to_f64(&self) -> f64 {
         match self.small_parts() {
             Some((top, bottom)) if top.abs().max(bottom) < 1 << 53 => top as f64 / bottom as f64,

@@ -16,7 +16,9 @@
 
 mod coefficients;
 mod compile;
+mod doubling;
 mod parse;
+mod table;
 
 use rustc_hash::FxHashMap;
 
@@ -34,6 +36,7 @@ pub const MAX_N: u64 = 1_000_000_000_000_000_000;
 
 /// One case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, packed(4))]
 pub struct Game {
     n: u64,
     faces: [u16; 3],
@@ -101,16 +104,15 @@ impl Game {
 /// The judge's line: `n K1 K2 K3 a b c`.
 impl std::fmt::Display for Game {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{}", self.n)?;
+        write!(out, "{}", self.n())?;
         self.faces.iter().chain(&self.reset).try_for_each(|number| write!(out, " {number}"))
     }
 }
 
 impl Dice {
-    /// Hashes much faster than the array does.
-    fn key(self) -> (u32, u32, u32, u32) {
-        let [a, b, c] = self.sorted_faces;
-        (a, b, c, self.reset_sum)
+    /// One word, which hashes much faster than the parts do.
+    fn key(self) -> u64 {
+        self.sorted_faces.iter().fold(self.reset_sum.into(), |key, &k| key << 16 | u64::from(k))
     }
 
     fn rolls(self) -> u64 {
@@ -144,25 +146,28 @@ pub fn solve<'a>(
     games: &'a [Game],
     method: Method,
     options: &Options,
-) -> Result<impl Iterator<Item = Value> + use<'a>, Refusal> {
-    // Most answers are plain doubles, and a long file is much quicker for storing only those.
-    let (mut doubles, mut others) = (vec![f64::NAN; games.len()], FxHashMap::default());
-    for cases in same_dice(games).iter() {
+) -> Result<Answers<'a>, Refusal> {
+    let groups = same_dice(games);
+    let (mut doubles, mut others) = (vec![0.0; games.len()], FxHashMap::default());
+    for mut cases in groups.iter() {
         let game = |case: &u32| &games[*case as usize];
-        let (dice, ends) =
-            (game(&cases[0]).dice(), cases.iter().map(|case| game(case).n).collect::<Vec<_>>());
+        let dice = game(&cases[0]).dice();
         if dice.rolls() == 1 {
+            others.extend(cases.iter().map(|&case| (case, Value::Infinity)));
             continue;
-        } else if method != Method::Lu
-            && options.numbers == Numbers::Decimal
-            && let Some(values) = coefficients::in_doubles(dice, &ends, method)
-        {
-            cases.iter().zip(values).for_each(|(&case, value)| doubles[case as usize] = value);
+        } else if method != Method::Lu && options.numbers == Numbers::Decimal {
+            let values =
+                coefficients::in_doubles(dice, cases.iter().map(|case| game(case).n), method);
+            let found = values.zip(cases).map(|(value, &case)| doubles[case as usize] = value);
+            cases = &cases[found.count()..];
+        }
+        if cases.is_empty() {
             continue;
         }
+        let ends = cases.iter().map(|case| game(case).n);
         let values = match method {
             Method::Lu => cases.iter().map(|case| by_lu(game(case), options)).collect(),
-            _ => coefficients::expectations(dice, &ends, method, options.numbers),
+            _ => coefficients::expectations(dice, ends, method, options.numbers),
         };
         let blame = |refusal: Refusal| {
             let longest = cases.iter().max_by_key(|case| game(case).n).unwrap_or(&cases[0]);
@@ -174,16 +179,41 @@ pub fn solve<'a>(
         };
         others.extend(cases.iter().copied().zip(values.map_err(blame)?));
     }
-    Ok((0..).zip(games).zip(doubles).map(move |((case, game), double)| match double.is_nan() {
-        true => others.remove(&case).unwrap_or(Value::Infinity),
-        false => {
-            let error = double * coefficients::roundings(game.dice(), game.n) * Floats::ROUNDING;
-            Value::Decimal { value: double.into(), error: error.into() }
-        }
-    }))
+    Ok(Answers { games, doubles, others, next: 0 })
 }
 
-/// The cases, in groups that can share their work.
+/// The answers of [`solve`], as an iterator in the order of the games.
+#[derive(Clone, Debug)]
+pub struct Answers<'a> {
+    games: &'a [Game],
+    /// Most answers are plain doubles, and a long file is much quicker for storing only those.
+    doubles: Vec<f64>,
+    others: FxHashMap<u32, Value>,
+    next: usize,
+}
+
+impl Answers<'_> {
+    /// The remaining answers, if every one is a decimal that a double holds.
+    pub fn as_doubles(&self) -> Option<&[f64]> {
+        self.others.is_empty().then(|| &self.doubles[self.next..])
+    }
+}
+
+impl Iterator for Answers<'_> {
+    type Item = Value;
+
+    fn next(&mut self) -> Option<Value> {
+        let (case, game) = (self.next, self.games.get(self.next)?);
+        self.next += 1;
+        self.others.remove(&(case as u32)).or_else(|| {
+            let value = self.doubles[case];
+            let error = value * coefficients::roundings(game.dice(), game.n) * Floats::ROUNDING;
+            Some(Value::Decimal { value: value.into(), error: error.into() })
+        })
+    }
+}
+
+/// The cases, in groups that can share their work, each in order of the table's pages.
 fn same_dice(games: &[Game]) -> Lists<u32> {
     let mut numbers = FxHashMap::default();
     let number = |game: &Game| {
@@ -191,7 +221,14 @@ fn same_dice(games: &[Game]) -> Lists<u32> {
         *numbers.entry(game.dice().key()).or_insert(next)
     };
     let groups: Vec<u32> = games.iter().map(number).collect();
-    Lists::grouped(numbers.len(), groups.iter().copied().zip(0..))
+    let mut groups = Lists::grouped(numbers.len(), groups.iter().copied().zip(0..));
+    if games.iter().any(|game| game.n >= table::PAGE) {
+        for group in 0..groups.len() {
+            let span = groups.span(group..group + 1);
+            groups.items_mut()[span].sort_unstable_by_key(|&case| games[case as usize].n);
+        }
+    }
+    groups
 }
 
 fn by_lu(game: &Game, options: &Options) -> Result<Value, Refusal> {

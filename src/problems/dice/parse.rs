@@ -14,31 +14,31 @@ pub fn parse(source: &Source) -> Result<Vec<Game>, Refusal> {
     let mut words = Words::new(source);
     let cases = words.number(0..=u32::MAX.into(), || "the number of cases".into())?;
     let first_case = words.clone();
-    let mut games =
-        Vec::with_capacity((source.text().len() / NUMBERS_IN_A_CASE).min(cases as usize));
-    let read =
-        (1..=cases as u32).try_for_each(|case| game(&mut words, case).map(|game| games.push(game)));
-    let read = read.and_then(|()| words.finish(&format!("its {cases} cases"))).map(|()| games);
+    let read = games(words, cases as usize, source.text().len());
     // A short or long line shifts every later number, so it is the better thing to report.
     read.map_err(|late| {
         uneven_line(first_case).filter(|early| early.line <= late.line).unwrap_or(late)
     })
 }
 
+fn games(mut words: Words, cases: usize, bytes: usize) -> Result<Vec<Game>, Refusal> {
+    let mut games = Vec::with_capacity(cases.min(bytes / NUMBERS_IN_A_CASE));
+    for case in 1..cases + 1 {
+        let n = words.number(0..=MAX_N.into(), move || format!("n in case {case}"))? as u64;
+        let k1 = up_to(&mut words, MAX_FACES as u16, "K1", case)?;
+        let k2 = up_to(&mut words, MAX_FACES as u16, "K2", case)?;
+        let k3 = up_to(&mut words, MAX_FACES as u16, "K3", case)?;
+        let a = up_to(&mut words, k1, "a, a face of the first die,", case)?;
+        let b = up_to(&mut words, k2, "b, a face of the second die,", case)?;
+        let c = up_to(&mut words, k3, "c, a face of the third die,", case)?;
+        games.push(Game { n, faces: [k1, k2, k3], reset: [a, b, c] });
+    }
+    words.finish(&format!("its {cases} cases")).map(|()| games)
+}
+
 #[inline(always)]
-fn game(words: &mut Words, case: u32) -> Result<Game, Refusal> {
-    let n = words.number(0..=MAX_N.into(), || format!("n in case {case}"))? as u64;
-    let mut up_to = |most: u16, what: &str| {
-        Ok::<_, Refusal>(words.number(1..=most.into(), || format!("{what} in case {case}"))? as u16)
-    };
-    let most = MAX_FACES as u16;
-    let [k1, k2, k3] = [up_to(most, "K1")?, up_to(most, "K2")?, up_to(most, "K3")?];
-    let reset = [
-        up_to(k1, "a, a face of the first die,")?,
-        up_to(k2, "b, a face of the second die,")?,
-        up_to(k3, "c, a face of the third die,")?,
-    ];
-    Ok(Game { n, faces: [k1, k2, k3], reset })
+fn up_to(words: &mut Words, most: u16, what: &str, case: usize) -> Result<u16, Refusal> {
+    Ok(words.number(1..=most.into(), move || format!("{what} in case {case}"))? as u16)
 }
 
 /// The first line that holds part of a case.
