@@ -85,6 +85,17 @@ fn small_systems_of_any_scale_agree_with_schoolbook_elimination() {
 }
 
 #[test]
+fn one_huge_row_does_not_spoil_the_pivots() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for power in 15..45 {
+        let scale = |i| common::exact(&format!("1e{}", if i == 0 { power } else { 0 }));
+        let entry =
+            |i: usize, j| Rational::from(random.i32(1..=9)) * scale(i.max(usize::from(j == 0)));
+        check(&Dense::from_fn(6, 6, entry), &Dense::from_element(6, 1, Rational::ONE));
+    }
+}
+
+#[test]
 fn hilbert_matrices_keep_the_accuracy_promise() {
     for size in 1..=16 {
         let hilbert = Dense::from_fn(size, size, |i, j| Rational::new(1, (i + j + 1) as i64));

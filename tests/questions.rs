@@ -288,6 +288,8 @@ fn solve(arguments: &str, table: &str) -> common::Run {
 #[test]
 fn a_huge_time_is_answered_by_squaring_or_refused() {
     let rare = "from,to,p\na,a,0.999999999999\na,b,1e-12\n";
+    let brief = "from,to,probability\na,a,1e-300\na,b,0.5\na,c,0.5\n";
+    assert!(solve("--to b --within 2000000000000000000", brief).answer().ends_with("= 0.5\n"));
     let answer = solve("--within 1000000000000", rare).answer();
     let chance: f64 = answer.rsplit(' ').next().unwrap().trim().parse().unwrap();
     approx::assert_relative_eq!(chance, 1.0 - (-1.0_f64).exp(), max_relative = 1e-9);

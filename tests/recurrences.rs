@@ -12,6 +12,8 @@ mod limits;
 mod mistakes;
 #[path = "recurrences/random.rs"]
 mod random;
+#[path = "recurrences/rounding.rs"]
+mod rounding;
 #[path = "recurrences/statements.rs"]
 mod statements;
 

@@ -39,13 +39,12 @@ impl<N> SparseMatrix<N> {
         self.rows.push((column, value));
     }
 
-    pub(crate) fn add_to_diagonal<F: Field<Number = N>>(
-        &mut self,
-        field: F,
-        row: usize,
-        value: &N,
-    ) {
-        self.diagonal[row] = field.add(&self.diagonal[row], value);
+    pub(crate) fn diagonal(&self, row: usize) -> &N {
+        &self.diagonal[row]
+    }
+
+    pub(crate) fn set_diagonal(&mut self, row: usize, value: N) {
+        self.diagonal[row] = value;
     }
 
     /// The number of rows.

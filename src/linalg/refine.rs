@@ -35,6 +35,16 @@ impl Refinement {
         Ok(trusted.then_some(Self { matrix, row_scales, factors, inverse_norm }))
     }
 
+    /// The determinant and its error. The factors are trusted only if doubles move the matrix by
+    /// less than its distance from a singular one. Wide floats move it so much less that each pivot
+    /// keeps 14 digits.
+    pub fn determinant(&self) -> Result<(Wide, Wide), Error> {
+        let scaled = Lu::sparse(WideFloats, &self.matrix, Pivoting::Partial)?.determinant();
+        let value = self.row_scales.iter().fold(scaled, |value, &scale| value / scale);
+        let share = self.matrix.size() as f64 * WideFloats::ROUNDING / f64::EPSILON;
+        Ok((value, value.abs() * share.into()))
+    }
+
     /// The solution, and a bound on its largest error given a bound on each error of `b`.
     /// `None` if the corrections do not shrink, as when the factors grew.
     pub fn solve(&self, b: &[Wide], b_errors: &[Wide]) -> Option<(Vec<Wide>, Wide)> {

@@ -8,7 +8,7 @@ use super::error::Stop;
 use super::solver::{Solver, Status};
 use super::{Error, certificate, improvement};
 use crate::graph::{NONE, components};
-use crate::system::Goal;
+use crate::system::{Endless, Goal};
 
 /// The values of a block's states, and the row of the block that each takes.
 pub(super) struct Solved<N> {
@@ -43,7 +43,7 @@ impl<F: Arithmetic> Solver<'_, F> {
     ) -> Result<(), Stop> {
         self.extract(states, block)?;
         if block.rows.distinct.iter().any(|row| row.constant.infinite) {
-            self.spread_infinities(block).map_err(|stop| self.explain(stop, block))?;
+            self.spread_infinities(block).map_err(|stop| self.refuse_or_defer(stop, block))?;
             connected = false;
         }
         let pending = |solver: &Self| -> Vec<u32> {
@@ -70,15 +70,19 @@ impl<F: Arithmetic> Solver<'_, F> {
                 waiting.extend(parts.iter().rev().map(in_system));
                 return Ok(());
             }
+            if self.system.endless == Endless::Unstated && !(0..block.rows.len()).all(is_live) {
+                // A way out that is infinite is still a way out.
+                self.free_loops(block, &[Goal::Min, Goal::Max])?;
+            }
             *block = block.merged(self.field, &block.singletons(), is_live, |_| false).0;
         }
-        self.solve_block(block).map_err(|stop| self.explain(stop, block))?;
+        self.solve_block(block).map_err(|stop| self.refuse_or_defer(stop, block))?;
         waiting.extend(Some(pending(self)).filter(|rest| !rest.is_empty()));
         Ok(())
     }
 
     /// In fractions there is no finer number type to turn to, so every stop is a refusal.
-    fn explain(&self, stop: Stop, block: &Block<F::Number>) -> Stop {
+    fn refuse_or_defer(&self, stop: Stop, block: &Block<F::Number>) -> Stop {
         let states = block.all_names();
         Stop::Refused(match stop {
             Stop::Refused(error) => error,
@@ -144,9 +148,7 @@ impl<F: Arithmetic> Solver<'_, F> {
         let mut errors = errors.into_iter();
         for ((&state, value), row) in block.states.iter().zip(values).zip(solved.policy) {
             let error = errors.next().unwrap_or_else(|| field.zero());
-            let is_zero = field.is_zero(&value)
-                && field.is_zero(&error)
-                && (!F::EXACT || self.zeros_are_plain());
+            let is_zero = field.is_zero(&value) && field.is_zero(&error) && self.zeros_are_plain();
             let status =
                 if is_zero { Status::Zero } else { self.store(state as usize, value, error) };
             self.settle(state as usize, status, block.rows.origin(row as usize));
@@ -155,7 +157,12 @@ impl<F: Arithmetic> Solver<'_, F> {
 
     /// Whether a 0 is a true 0 that owes nothing to cancelling or to the modulus.
     fn zeros_are_plain(&self) -> bool {
-        self.is_last_resort() && !self.system.unique && !self.mixed_constants
+        !self.may_overshoot() && (!F::EXACT || (self.is_last_resort() && !self.system.unique))
+    }
+
+    /// Whether a value that ends at 0 may have been anything else on the way to its limit.
+    pub fn may_overshoot(&self) -> bool {
+        self.mixed_constants && !self.system.unique
     }
 
     /// Settles some states as infinite in themselves, with the rows of the block that they take.

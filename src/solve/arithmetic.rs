@@ -106,6 +106,11 @@ pub(super) trait Arithmetic: Field {
         if self.exceeds(&b, &a) { b } else { a }
     }
 
+    #[inline]
+    fn smaller(self, a: Self::Number, b: Self::Number) -> Self::Number {
+        if self.exceeds(&a, &b) { b } else { a }
+    }
+
     /// The error that `operations` roundings can leave in a sum of this magnitude.
     #[inline]
     fn noise(self, magnitude: &Self::Number, operations: usize) -> Self::Number {
@@ -171,8 +176,7 @@ impl Arithmetic for Floats {
     }
 
     fn value(self, &number: &f64, &error: &f64) -> Option<Value> {
-        (number + error)
-            .is_finite()
+        ((number + error).is_finite() && error >= 0.0)
             .then(|| Value::Decimal { value: number.into(), error: error.into() })
     }
 

@@ -89,9 +89,10 @@ impl<F: Arithmetic> Bounds<'_, F> {
 
     /// A bound is set this far above what it needs, so that its own rounding cannot break it.
     #[inline]
-    fn margin(&self, state: usize) -> F::Number {
-        let field = self.field;
-        field.add(&field.noise(&field.abs(&self.best.values[state]), 2), &self.underflow)
+    fn margin(&self, state: usize, bound: &F::Number) -> F::Number {
+        let (field, terms) = (self.field, self.block.graph.successors(state).len());
+        let own = field.noise(&field.abs(&self.best.values[state]), 2);
+        field.add(&field.add(&own, &field.noise(bound, 4 * terms + 32)), &self.underflow)
     }
 
     fn slacks(&self) -> Vec<F::Number> {
@@ -129,8 +130,7 @@ impl<F: Arithmetic> Bounds<'_, F> {
         if !errors.iter().zip(&self.best.values).any(is_loose) {
             return Ok(errors);
         }
-        let tighter = |(a, b)| if field.exceeds(&a, &b) { b } else { a };
-        Ok(errors.into_iter().zip(by_count()?).map(tighter).collect())
+        Ok(errors.into_iter().zip(by_count()?).map(|(a, b)| field.smaller(a, b)).collect())
     }
 
     /// Policy iteration on the errors themselves, until a sweep confirms every inequality.
@@ -140,35 +140,31 @@ impl<F: Arithmetic> Bounds<'_, F> {
         strategy: &mut Strategy,
     ) -> Result<Vec<F::Number>, Stop> {
         let (field, block, slacks) = (self.field, self.block, self.slacks());
-        let mut worst = self.best.policy.clone();
+        let (mut worst, mut errors) = (self.best.policy.clone(), Vec::new());
         for round in 0..MAX_REFACTORINGS {
-            let padded = worst
-                .iter()
-                .enumerate()
-                .map(|(state, &row)| field.add(&slacks[row as usize], &self.margin(state)));
-            let mut errors = match (round, block.kind) {
+            let margin = |state| self.margin(state, errors.get(state).unwrap_or(&field.zero()));
+            let pad = |(state, &row): (_, &u32)| field.add(&slacks[row as usize], &margin(state));
+            let (padded, tried) = (worst.iter().enumerate().map(pad), worst.clone());
+            errors = match (round, block.kind) {
                 (0, Kind::Chain) => evaluation.solve(field, block, padded.collect(), 1e-3)?,
                 // With one side negated the factors are their own sizes, so the policy's serve.
                 (0, _) if let Some(sides) = block.sides(field) => {
                     let flip =
                         |(x, &side): (F::Number, &bool)| if side { field.neg(&x) } else { x };
-                    let flipped = evaluation.solve(
-                        field,
-                        block,
-                        padded.zip(&sides).map(flip).collect(),
-                        1e-3,
-                    )?;
+                    let flipped = padded.zip(&sides).map(flip).collect();
+                    let flipped = evaluation.solve(field, block, flipped, 1e-3)?;
                     flipped.into_iter().zip(&sides).map(flip).collect()
                 }
-                _ => Evaluation::new(field, block, &worst, true, strategy)?.solve(
-                    field,
-                    block,
-                    padded.collect(),
-                    1e-3,
-                )?,
+                _ => {
+                    let sizes = Evaluation::new(field, block, &worst, true, strategy)?;
+                    sizes.solve(field, block, padded.collect(), 1e-3)?
+                }
             };
+            errors.iter_mut().for_each(|error| *error = field.abs(error));
             if self.repair(&slacks, &mut errors, &mut worst, REPAIR_SWEEPS) {
                 return Ok(errors);
+            } else if round > 0 && worst == tried {
+                break;
             }
         }
         Err(Stop::Undecided)
@@ -187,9 +183,13 @@ impl<F: Arithmetic> Bounds<'_, F> {
             let mut holds = true;
             for state in 0..block.size() {
                 for row in block.graph.rows(state) {
-                    let needed = block.apply_sizes(field, row, &slacks[row], errors);
+                    // Rounded up: a slack too small to change the sum still piles up round a cycle.
+                    let spread = block.apply_sizes(field, row, &field.zero(), errors);
+                    let size = field.add(&spread, &field.abs(&slacks[row]));
+                    let rounding = field.noise(&size, block.terms(row).len() + 4);
+                    let needed = field.add(&field.add(&spread, &slacks[row]), &rounding);
                     if field.compare(&needed, &errors[state]).is_none_or(|order| order.is_gt()) {
-                        errors[state] = field.add(&needed, &self.margin(state));
+                        errors[state] = field.add(&needed, &self.margin(state, &size));
                         (worst[state], holds) = (row as u32, false);
                     }
                 }

@@ -40,17 +40,17 @@ impl<F: Arithmetic> Solver<'_, F> {
         }
         let factors = Lu::sparse(field, &transpose, Pivoting::SubtractionFree { row_sums })?;
         self.strategy.stats.used("sparse elimination");
-        let solve = |b: &dyn Fn(usize) -> F::Number| {
-            factors
-                .solve_transposed((0..block.size()).map(|i| field.mul(&b(i), &scales[i])).collect())
+        let solve = |b: &dyn Fn(usize) -> F::Number, floor: &F::Number| {
+            let scaled = |i| field.add(&field.mul(&b(i), &scales[i]), floor);
+            factors.solve_transposed((0..block.size()).map(scaled).collect())
         };
-        let values = solve(&|i| block.rows[i].constant.value.clone());
+        let values = solve(&|i| block.rows[i].constant.value.clone(), &field.zero());
 
         // As for a chain: the tighter of the residual's bound and the count of roundings.
         let total = values.iter().fold(field.one(), |sum, x| field.add(&sum, &field.abs(x)));
-        let given = |i: usize| {
-            field.add(&block.rows[i].constant.error, &field.mul(&total, &field.float(F::UNDERFLOW)))
-        };
+        let underflow = field.mul(&total, &field.float(F::UNDERFLOW));
+        let given = |i: usize| field.add(&block.rows[i].constant.error, &underflow);
+        let solve = |b: &dyn Fn(usize) -> F::Number| solve(b, &underflow);
         let sizes: Vec<_> = values.iter().map(|x| field.abs(x)).collect();
         let constant_size = |i: usize| field.abs(&block.rows[i].constant.value);
         let by_residual = solve(&|i| {
@@ -62,11 +62,8 @@ impl<F: Arithmetic> Solver<'_, F> {
         });
         let roundings = ROUNDINGS_PER_ENTRY * (factors.entries() + block.factors.len());
         let by_count = solve(&|i| field.add(&field.noise(&constant_size(i), roundings), &given(i)));
-        let errors = by_residual
-            .into_iter()
-            .zip(by_count)
-            .map(|(a, b)| if field.exceeds(&a, &b) { b } else { a })
-            .collect();
+        let errors =
+            by_residual.into_iter().zip(by_count).map(|(a, b)| field.smaller(a, b)).collect();
         self.record(
             block,
             Solved { estimates: Estimates { values, errors }, policy: block.first_rows() },
@@ -79,9 +76,8 @@ impl<F: Arithmetic> Solver<'_, F> {
     fn column_exits(&self, block: &Block<F::Number>) -> Option<(Vec<Rational>, Vec<Rational>)> {
         let (system, shapes) = (self.system, &self.system.shapes);
         let shape = |state: usize| system.shape_of[block.rows.origin(state) as usize] as usize;
-        let staying: Vec<Rational> = (0..block.size())
-            .map(|state| &Rational::ONE - &shapes.list[shape(state)].own)
-            .collect();
+        let staying: Vec<Rational> =
+            (0..block.size()).map(|state| self.moving(block, state)).collect();
         let mut exits = staying.clone();
         for state in 0..block.size() {
             let terms = system.graph.targets[block.rows.origin(state) as usize]

@@ -5,16 +5,13 @@ use super::block::Block;
 use super::error::Stop;
 use super::solver::{Solver, Status};
 use crate::graph::NONE;
-use crate::system::{Endless, Goal};
+use crate::system::Goal;
 
 impl<F: Arithmetic> Solver<'_, F> {
     /// A game in which play could go on for ever.
     pub fn solve_game(&mut self, block: &Block<F::Number>) -> Result<(), Stop> {
-        let reversed = block.graph.reversed();
-        let cycles = reversed.end_components(|row| !block.rows[row].leaks);
-        let free = reversed.end_components(|row| block.rows[row].is_free());
-        self.check_free_loops(block, &free, Goal::Min)?;
-        self.check_free_loops(block, &free, Goal::Max)?;
+        let cycles = block.graph.reversed().end_components(|row| !block.rows[row].leaks);
+        let free = self.free_loops(block, &[Goal::Min, Goal::Max])?;
         // The side that no row of a cycle pays is the one that needs play to end.
         let never_pays = |goal: Goal, counts: &dyn Fn(usize) -> bool| {
             let signs =
@@ -24,7 +21,7 @@ impl<F: Arithmetic> Solver<'_, F> {
         let loser = |counts: &dyn Fn(usize) -> bool| {
             [Goal::Min, Goal::Max].into_iter().find(|&goal| never_pays(goal, counts))
         };
-        let may_stay = matches!(self.system.endless, Endless::Unstated | Endless::Zero);
+        let may_stay = self.system.endless.may_stay();
         match (loser(&|row| cycles.stays[row]), free.members.len() > 0) {
             (Some(hurried), false) => self.solve_chase(block, hurried),
             (Some(Goal::Min), true) if !may_stay => self.solve_chase(block, Goal::Min),

@@ -8,7 +8,7 @@ use super::block::Block;
 use super::error::Stop;
 use super::solver::{Solver, Status};
 use crate::graph::NONE;
-use crate::system::{Endless, Goal};
+use crate::system::Goal;
 
 impl<F: Arithmetic> Solver<'_, F> {
     pub fn solve_growing(&mut self, block: &Block<F::Number>) -> Result<(), Stop> {
@@ -17,10 +17,8 @@ impl<F: Arithmetic> Solver<'_, F> {
         } else if self.system.unique || self.mixed_constants {
             return self.solve_if_contracting(block);
         }
-        let (paid, may_stay) =
-            (self.paid, matches!(self.system.endless, Endless::Unstated | Endless::Zero));
-        let free = block.graph.reversed().end_components(|row| block.rows[row].is_free());
-        self.check_free_loops(block, &free, Goal::Min)?;
+        let (paid, may_stay) = (self.paid, self.system.endless.may_stay());
+        let free = self.free_loops(block, &[Goal::Min])?;
         match block.has_chooser(paid) {
             true if may_stay || free.members.len() == 0 => self.improve_from_nothing(block, paid),
             true => self.solve_if_contracting(block),

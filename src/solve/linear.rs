@@ -9,9 +9,10 @@ use super::error::Stop;
 use super::evaluation::policy_matrix;
 use super::solver::{Solver, Status};
 use super::{Error, Method};
+use crate::field::Rational;
 use crate::graph::NONE;
 use crate::linalg::{Lu, Pivoting};
-use crate::system::{Endless, Goal};
+use crate::system::Goal;
 
 impl<F: Arithmetic> Solver<'_, F> {
     pub fn solve_linear(&mut self, block: &Block<F::Number>) -> Result<(), Stop> {
@@ -30,6 +31,12 @@ impl<F: Arithmetic> Solver<'_, F> {
         } else {
             self.solve_divergent(block)
         }
+    }
+
+    /// 1 minus a state's factor for itself, exactly.
+    pub fn moving(&self, block: &Block<F::Number>, state: usize) -> Rational {
+        let shape = self.system.shape_of[block.rows.origin(state) as usize] as usize;
+        &Rational::ONE - &self.system.shapes.list[shape].own
     }
 
     pub fn record_zero(&mut self, block: &Block<F::Number>) {
@@ -57,7 +64,14 @@ impl<F: Arithmetic> Solver<'_, F> {
             let all = |value| vec![value; block.size()];
             sides.push(Estimates { values: all(field.one()), errors: all(field.zero()) });
         }
-        let matrix = policy_matrix(field, block, block.first_rows());
+        let mut matrix = policy_matrix(field, block, block.first_rows());
+        for state in (0..block.size()).filter(|_| !F::EXACT && block.has_self_loops) {
+            // A factor just above 1 would cancel once rounded.
+            let moving = self.moving(block, state);
+            if moving.sign().is_lt() {
+                matrix.set_diagonal(state, field.convert(&moving).ok_or(Stop::Undecided)?);
+            }
+        }
         let mut solutions = match field.solve_general(matrix, sides, &mut self.strategy) {
             Err(Stop::Singular) if needs_limit && self.is_last_resort() => {
                 return self.solve_divergent(block);
@@ -90,14 +104,14 @@ impl<F: Arithmetic> Solver<'_, F> {
             // An input's early values, which may have the other sign, grow as fast as the rest.
             return Err(Stop::Undecided);
         }
-        let forbidden = matches!(self.system.endless, Endless::Forbidden | Endless::Infinite);
+        let may_stay = self.system.endless.may_stay();
         let drift = match (signs.contains(&Ordering::Greater), signs.contains(&Ordering::Less)) {
             (true, true) => return self.solve_balance(block),
             (false, true) => Ordering::Less,
             (false, false) if block.states.iter().any(|state| self.not_zero.contains(state)) => {
                 self.paid.better()
             }
-            (false, false) if !forbidden || block.kind == Kind::General => Ordering::Equal,
+            (false, false) if may_stay || block.kind == Kind::General => Ordering::Equal,
             _ => Ordering::Greater,
         };
         self.record_drift(block, drift);
@@ -120,14 +134,10 @@ impl<F: Arithmetic> Solver<'_, F> {
             return Err(Stop::Undecided);
         }
         // Solving away a self-loop divided its row by this; undo that, as it changes the limit.
-        let moving = |state: usize| {
-            let shape = self.system.shape_of[block.rows.origin(state) as usize] as usize;
-            let own = field.convert(&self.system.shapes.list[shape].own).expect("exact");
-            field.sub(&field.one(), &own)
-        };
+        let moving = |state| field.convert(&self.moving(block, state)).expect("exact");
         // An extra 1 on the diagonal pins down the one free constant, here and in the transpose.
         let mut matrix = policy_matrix(field, block, block.first_rows());
-        matrix.add_to_diagonal(field, 0, &field.one());
+        matrix.set_diagonal(0, field.add(matrix.diagonal(0), &field.one()));
         let factors = Lu::sparse(field, &matrix, Pivoting::Partial)?;
         let unit = (0..size).map(|state| if state == 0 { field.one() } else { field.zero() });
         let visits = factors.solve_transposed(unit.collect());

@@ -33,7 +33,7 @@ impl<F: Arithmetic> Solver<'_, F> {
             self.record_endless(block, goal.better(), choices);
             return Ok(());
         }
-        let may_stay = matches!(endless, Endless::Unstated | Endless::Zero);
+        let may_stay = endless.may_stay();
         if !loops.stays.contains(&false) {
             self.record_drift(block, if may_stay { Ordering::Equal } else { Ordering::Greater });
             return Ok(());
@@ -85,8 +85,19 @@ impl<F: Arithmetic> Solver<'_, F> {
         Ok(())
     }
 
+    /// The block's free loops, checked for each of these goals.
+    pub fn free_loops(
+        &mut self,
+        block: &Block<F::Number>,
+        goals: &[Goal],
+    ) -> Result<EndComponents, Stop> {
+        let free = block.graph.reversed().end_components(|row| block.rows[row].is_free());
+        goals.iter().try_for_each(|&goal| self.check_free_loops(block, &free, goal))?;
+        Ok(free)
+    }
+
     /// Refuses a free loop that a minimum may either stay in or leave, unless its worth is stated.
-    pub fn check_free_loops(
+    fn check_free_loops(
         &mut self,
         block: &Block<F::Number>,
         loops: &EndComponents,

@@ -253,6 +253,7 @@ impl<'a, F: Arithmetic> Solver<'a, F> {
             return Ok(false);
         }
         let (mut best, mut chosen) = (self.substitute(state, rows.start, |_, _| {})?, rows.start);
+        let is_steady = rows.len() == 1 || !self.may_overshoot();
         for row in rows.skip(1) {
             let other = self.substitute(state, row, |_, _| {})?;
             if self.prefer(&mut best, other, system.goals[state].better())? {
@@ -261,7 +262,7 @@ impl<'a, F: Arithmetic> Solver<'a, F> {
         }
         let status = match best.sign {
             Some(sign) if best.infinite => Status::Infinite(sign),
-            Some(Ordering::Equal) if self.field.is_zero(&best.error) => Status::Zero,
+            Some(Ordering::Equal) if is_steady && self.field.is_zero(&best.error) => Status::Zero,
             _ => self.store(state, best.value, best.error),
         };
         self.settle(state, status, chosen as u32);

@@ -10,7 +10,7 @@ use crate::graph::Lists;
 use crate::system::System;
 
 /// The most multiplications of doubles that stepping may take: about a minute.
-pub const MAX_STEPPING_WORK: f64 = 5e10;
+const MAX_STEPPING_WORK: f64 = 5e10;
 /// The longest that a fraction may grow by squaring, and the most that a list of them may hold.
 const MAX_FRACTION_BYTES: usize = 1 << 16;
 const MAX_LISTED_BYTES: usize = 1 << 21;

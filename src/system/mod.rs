@@ -58,6 +58,12 @@ pub enum Endless {
     Infinite,
 }
 
+impl Endless {
+    pub(crate) fn may_stay(self) -> bool {
+        matches!(self, Self::Unstated | Self::Zero)
+    }
+}
+
 /// Explicit equations over states numbered from 0. Built by [`SystemBuilder`].
 ///
 /// Where no factor is negative, the values are the limit of substituting again and again from 0,

@@ -44,15 +44,13 @@ impl Matrix {
     }
 
     /// Factors in doubles that refinement is seen to work with, and the matrix in wide floats.
-    fn refinement(&self) -> Result<Option<(Refinement, SparseMatrix<Wide>)>, Refusal> {
+    fn refinement(&self) -> Result<Option<Refinement>, Refusal> {
         let wide = self.square(WideFloats).expect("wide floats hold everything");
         let mut random = fastrand::Rng::with_seed(1);
         let probe: Vec<Wide> = wide
             .times(WideFloats, &(0..self.rows).map(|_| random.f64().into()).collect::<Vec<_>>());
         let refinement = Refinement::new(&wide).map_err(|error| self.too_large(error))?;
-        Ok(refinement
-            .filter(|refinement| refinement.solve(&probe, &[]).is_some())
-            .map(|refinement| (refinement, wide)))
+        Ok(refinement.filter(|refinement| refinement.solve(&probe, &[]).is_some()))
     }
 
     /// The rank over the rationals, found modulo random large primes.
@@ -126,15 +124,8 @@ impl Matrix {
                     other => other.map(|factors| Value::Residue(factors.determinant(), field)),
                 }
             }),
-            // Refinement works only if doubles move the matrix by less than its distance from a
-            // singular one. Wide floats move it so much less that each pivot keeps 14 digits.
-            Numbers::Decimal => self.refinement()?.map(|(_, wide)| {
-                let value = Lu::sparse(WideFloats, &wide, Pivoting::Partial)?.determinant();
-                Ok(Value::Decimal {
-                    value,
-                    error: value.abs()
-                        * (self.rows as f64 * WideFloats::ROUNDING / f64::EPSILON).into(),
-                })
+            Numbers::Decimal => self.refinement()?.map(|refinement| {
+                refinement.determinant().map(|(value, error)| Value::Decimal { value, error })
             }),
             Numbers::Exact => None,
         };
@@ -173,7 +164,7 @@ impl Matrix {
         let (mut lifting, mut entries) = (None, Vec::with_capacity(size * size));
         for column in 0..size {
             let unit = || (0..size).map(|row| Rational::from(i32::from(row == column)));
-            let in_decimals = |(refinement, _): &(Refinement, _)| {
+            let in_decimals = |refinement: &Refinement| {
                 let (values, error) = refinement
                     .solve(&unit().map(|entry| (&entry).into()).collect::<Vec<_>>(), &[])?;
                 Some(
