@@ -10,6 +10,7 @@ use super::Fault;
 use super::machine::{Machine, UNCOVERED};
 use super::pool::Word;
 use super::states::{Slot, States};
+use super::stretch::Stretch;
 use super::syntax::Clause;
 use super::tape::{Label, Labels, Tape};
 use super::template::{Equation, Target, Template, Templates};
@@ -82,6 +83,25 @@ impl Growth {
     }
 }
 
+#[inline]
+fn is_at_limit(builder: &SystemBuilder, states: &States, options: &Options) -> bool {
+    states.taken.len() > options.max_states
+        || builder.terms() > MAX_TERMS
+        || states.bytes().max(builder.shapes.bytes()) > MAX_TABLE_BYTES
+}
+
+fn too_large(clause: &Clause, states: &States, options: &Options) -> Fault {
+    let (limit, remedy) = if states.taken.len() > options.max_states {
+        (format!("{} states", options.max_states), "raise the limit with --max-states")
+    } else {
+        let limit = format!("{MAX_TERMS} terms, or 1 GB of indices or coefficients");
+        (limit, "try a smaller instance; --max-states stops sooner")
+    };
+    let cause = format!("the questions reach more than {limit}, and may have no end of them");
+    let remedy = format!("put a clause that stops the walk above this one, or {remedy}");
+    Fault::new(clause.head.clone(), cause, remedy)
+}
+
 impl<'a> Explorer<'a> {
     pub fn new(machine: Machine<'a>) -> Self {
         Self { machine, tape: Tape::default(), nested: Vec::new(), roots: IndexSet::default() }
@@ -110,7 +130,12 @@ impl<'a> Explorer<'a> {
 
     fn grow(&mut self, growth: &mut Growth, options: &Options) -> Result<(), Fault> {
         let mut templates = Templates::default();
+        let definitions = self.machine.program.definitions.iter();
+        let mut stretches: Vec<_> = definitions.map(|_| Stretch::default()).collect();
         while let Some(slot) = self.tape.states.take() {
+            if growth.builder.states().is_multiple_of(REPORT_EVERY) {
+                options.progress.report("finding states", growth.builder.states(), None);
+            }
             if !growth.waiting.is_empty()
                 && let Some((template, mentioned, choice)) = &growth.waiting.remove(&slot)
             {
@@ -118,23 +143,37 @@ impl<'a> Explorer<'a> {
                 growth.add(&template.nested[*choice as usize], instance, &mut self.tape.states);
                 continue;
             }
-            let (unknown, clause) = self.record(slot)?;
-            self.check_limits(&growth.builder, clause, options)?;
-            let template = templates.get(
-                unknown,
-                &self.tape.steps,
-                &self.machine.pool,
-                &mut growth.builder.shapes,
-            );
-            let instance = Instance { template, mentioned: &self.tape.mentioned, shared: None };
-            growth.add(&template.main, instance, &mut self.tape.states);
+            let (unknown, Tape { states, mentioned, .. }) =
+                (self.tape.states.unknown(slot), &mut self.tape);
+            let stretch = &mut stretches[unknown];
+            // Limits are checked at an evaluation, which knows the clause to blame.
+            if !is_at_limit(&growth.builder, states, options)
+                && let Some(template) = stretch.predict(slot, states, mentioned)
+            {
+                growth.add(&template.main, Instance { template, mentioned, shared: None }, states);
+                continue;
+            }
+            if stretch.wants_trace() {
+                self.machine.trace.restart();
+            }
+            let clause = self.record(slot)?;
+            let Self { machine, tape: Tape { steps, states, mentioned, .. }, .. } = self;
+            if is_at_limit(&growth.builder, states, options) {
+                return Err(too_large(clause, states, options));
+            }
+            let template = templates.get(unknown, steps, &machine.pool, &mut growth.builder.shapes);
+            if machine.trace.is_on {
+                stretch.learn(&mut machine.trace, template, mentioned, states);
+                machine.trace.is_on = false;
+            }
+            growth.add(&template.main, Instance { template, mentioned, shared: None }, states);
         }
         Ok(())
     }
 
-    /// Puts a state's equation on the tape, and gives its unknown and clause.
+    /// Puts a state's equation on the tape, and gives its clause.
     #[inline]
-    fn record(&mut self, slot: Slot) -> Result<(usize, &'a Clause), Fault> {
+    fn record(&mut self, slot: Slot) -> Result<&'a Clause, Fault> {
         let (unknown, indices) = self.tape.states.key(slot);
         self.machine.begin(indices.map(Word::small));
         let Some(clause) = self.machine.matching(unknown)? else {
@@ -149,38 +188,7 @@ impl<'a> Explorer<'a> {
             ));
         };
         self.tape.record(&mut self.machine, slot, &clause.body)?;
-        Ok((unknown, clause))
-    }
-
-    #[inline]
-    fn check_limits(
-        &self,
-        builder: &SystemBuilder,
-        clause: &Clause,
-        options: &Options,
-    ) -> Result<(), Fault> {
-        let states = &self.tape.states;
-        if builder.states().is_multiple_of(REPORT_EVERY) {
-            options.progress.report("finding states", builder.states(), None);
-        }
-        let (cause, remedy) = if states.taken.len() > options.max_states {
-            (format!("{} states", options.max_states), "raise the limit with --max-states")
-        } else if builder.terms() > MAX_TERMS
-            || states.bytes().max(builder.shapes.bytes()) > MAX_TABLE_BYTES
-        {
-            (
-                format!("{MAX_TERMS} terms, or 1 GB of indices or coefficients"),
-                "try a smaller instance; --max-states stops sooner",
-            )
-        } else {
-            return Ok(());
-        };
-        let cause = format!("the questions reach more than {cause}, and may have no end of them");
-        Err(Fault::new(
-            clause.head.clone(),
-            cause,
-            format!("put a clause that stops the walk above this one, or {remedy}"),
-        ))
+        Ok(clause)
     }
 
     /// How the first state with no rows was reached.
@@ -251,7 +259,7 @@ impl<'a> Explorer<'a> {
 
     /// The head of the clause that a state comes from.
     pub fn head(&mut self, state: usize) -> Range<usize> {
-        self.record(self.owner(state).0).map_or(0..0, |(_, clause)| clause.head.clone())
+        self.record(self.owner(state).0).map_or(0..0, |clause| clause.head.clone())
     }
 
     /// Records a state again, this time with labels, and gives those of its own choice.

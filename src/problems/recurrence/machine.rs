@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::Fault;
 use super::operators::{MAX_LIST, list_too_long, on_numbers, on_small_integers};
 use super::pool::{MAX_NUMBER_BITS, Pool, Problem, Word};
-use super::syntax::{Clause, Fold, Items, Kind, Node, Operator, Part, Program};
+use super::syntax::{Clause, Fold, Function, Items, Kind, Node, Operator, Part, Program};
+use super::trace::{Trace, Use};
 use crate::field::Rational;
 use crate::problems::recurse;
 
@@ -30,13 +31,15 @@ pub(super) struct Machine<'a> {
     remembered: Vec<FxHashMap<Box<[Word]>, Option<Word>>>,
     steps: u64,
     depth: usize,
+    pub trace: Trace,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(program: &'a Program, pool: Pool) -> Self {
         let (stack, once) = (vec![Word::ZERO; program.frame_size], vec![None; program.once_slots]);
         let remembered = vec![FxHashMap::default(); program.definitions.len()];
-        Self { program, pool, stack, frame: 0, once, remembered, steps: 0, depth: 0 }
+        let trace = Trace::default();
+        Self { program, pool, stack, frame: 0, once, remembered, steps: 0, depth: 0, trace }
     }
 
     /// Begins a new state or question, whose first variables have these values.
@@ -56,9 +59,18 @@ impl<'a> Machine<'a> {
         self.stack[self.frame + place]
     }
 
-    /// The value of an expression. Leaves are read in place, which saves most calls.
+    /// The value of an expression, for any use.
     #[inline(always)]
     pub fn value(&mut self, node: &Node) -> Result<Word, Fault> {
+        let value = self.operand(node)?;
+        self.trace.note(Use::Other, value, Word::ZERO);
+        Ok(value)
+    }
+
+    /// The same, for a caller that passes it on or tells the trace how it is used. Leaves are read
+    /// in place, which saves most calls.
+    #[inline(always)]
+    fn operand(&mut self, node: &Node) -> Result<Word, Fault> {
         match &node.kind {
             Kind::Variable(place) => Ok(self.variable(*place)),
             Kind::Literal(word) => Ok(*word),
@@ -74,7 +86,19 @@ impl<'a> Machine<'a> {
         [a, b]: &[Node; 2],
         node: &Node,
     ) -> Result<Word, Fault> {
-        let (a, b) = (self.value(a)?, self.value(b)?);
+        let (a, b) = (self.operand(a)?, self.operand(b)?);
+        self.operate(operator, a, b, node)
+    }
+
+    #[inline(always)]
+    fn operate(
+        &mut self,
+        operator: Operator,
+        a: Word,
+        b: Word,
+        node: &Node,
+    ) -> Result<Word, Fault> {
+        self.trace.note_operation(operator, a, b);
         on_small_integers(operator, a, b).map_or_else(|| self.apply(operator, a, b, node), Ok)
     }
 
@@ -92,8 +116,22 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     pub fn holds(&mut self, condition: &Node) -> Result<bool, Fault> {
-        let value = self.value(condition)?;
-        Ok(self.pool.is_true(value))
+        let value = self.operand(condition)?;
+        Ok(self.is_true(value))
+    }
+
+    #[inline(always)]
+    fn is_true(&mut self, value: Word) -> bool {
+        self.trace.note(Use::Compared, value, Word::ZERO);
+        self.pool.is_true(value)
+    }
+
+    /// Runs work that is remembered, and so is not repeated for the next state.
+    fn untraced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_on = std::mem::take(&mut self.trace.is_on);
+        let result = work(self);
+        self.trace.is_on = was_on;
+        result
     }
 
     pub fn number(&mut self, node: &Node) -> Result<Rational, Fault> {
@@ -101,10 +139,10 @@ impl<'a> Machine<'a> {
         self.pool.as_number(value).map_err(|problem| problem.at(&node.span))
     }
 
-    /// A value that must be a machine integer. `what` names its use.
+    /// An [operand](Self::operand) that must be a machine integer. `what` names its use.
     #[inline(always)]
     pub fn integer(&mut self, node: &Node, what: &str) -> Result<i64, Fault> {
-        let value = self.value(node)?;
+        let value = self.operand(node)?;
         value.integer().ok_or_else(|| self.not_an_integer(value, node, what))
     }
 
@@ -127,22 +165,23 @@ impl<'a> Machine<'a> {
     fn compound(&mut self, node: &Node) -> Result<Word, Fault> {
         match &node.kind {
             Kind::Once(slot, inner) => {
-                let value = self.value(inner)?;
+                let value = self.untraced(|machine| machine.operand(inner))?;
                 Ok(*self.once[*slot].insert(value))
             }
             Kind::Call(definition, arguments) => self.call(*definition, arguments, node),
             Kind::Function(function, argument) => {
-                let argument = self.value(argument)?;
+                let argument = self.operand(argument)?;
+                let goes_by_sign =
+                    matches!(function, Function::Negate | Function::Abs | Function::Not);
+                let kind = if goes_by_sign { Use::Compared } else { Use::Other };
+                self.trace.note(kind, argument, Word::ZERO);
                 self.pool.call(*function, argument).map_err(|problem| problem.at(&node.span))
             }
             Kind::Chain(first, rest) => {
-                let mut left = self.value(first)?;
+                let mut left = self.operand(first)?;
                 for (operator, right) in rest {
-                    let right = self.value(right)?;
-                    let holds = on_small_integers(*operator, left, right);
-                    if holds.map_or_else(|| self.apply(*operator, left, right, node), Ok)?
-                        == Word::ZERO
-                    {
+                    let right = self.operand(right)?;
+                    if self.operate(*operator, left, right, node)? == Word::ZERO {
                         return Ok(false.into());
                     }
                     left = right;
@@ -150,25 +189,30 @@ impl<'a> Machine<'a> {
                 Ok(true.into())
             }
             Kind::Within(three) => {
-                let (value, range) = (self.value(&three[0])?, self.range(&three[1], &three[2])?);
+                let (value, range) = (self.operand(&three[0])?, self.range(&three[1], &three[2])?);
+                for end in [range.start, range.end] {
+                    self.trace.note(Use::Compared, value, Word::small(end));
+                }
                 Ok(value.integer().is_some_and(|value| range.contains(&value)).into())
             }
             Kind::And(pair) | Kind::Or(pair) => {
-                let first = self.value(&pair[0])?;
-                if self.pool.is_true(first) == matches!(node.kind, Kind::Or(_)) {
+                let first = self.operand(&pair[0])?;
+                if self.is_true(first) == matches!(node.kind, Kind::Or(_)) {
                     Ok(first)
                 } else {
-                    self.value(&pair[1])
+                    self.operand(&pair[1])
                 }
             }
             Kind::If(three) => {
                 let branch = if self.holds(&three[0])? { &three[1] } else { &three[2] };
-                self.value(branch)
+                self.operand(branch)
             }
             Kind::Range(_) | Kind::List(_) => self.list(node),
             Kind::Fold(Fold::Product, items) => self.product(items, node),
-            Kind::Fold(fold, items) => self.fold(*fold, items, node),
-            Kind::Literal(_) | Kind::Variable(_) | Kind::Operation(..) => self.value(node),
+            Kind::Fold(Fold::Min, items) => self.extreme(Operator::Less, items, node),
+            Kind::Fold(Fold::Max, items) => self.extreme(Operator::Greater, items, node),
+            Kind::Fold(fold, items) => self.sum(*fold, items, node),
+            Kind::Literal(_) | Kind::Variable(_) | Kind::Operation(..) => self.operand(node),
             Kind::State(..) => unreachable!("the parser keeps unknowns out of such places"),
         }
     }
@@ -187,7 +231,9 @@ impl<'a> Machine<'a> {
                 if words.len() > MAX_LIST { Err(list_too_long().at(&node.span)) } else { Ok(()) }
             })?,
             Kind::Range(ends) => {
-                words.extend(self.range(&ends[0], &ends[1])?.take(MAX_LIST + 1).map(Word::small))
+                let range = self.range(&ends[0], &ends[1])?;
+                self.trace.note(Use::Other, Word::small(range.start), Word::small(range.end));
+                words.extend(range.take(MAX_LIST + 1).map(Word::small));
             }
             _ => unreachable!("only lists and ranges come here"),
         }
@@ -197,28 +243,39 @@ impl<'a> Machine<'a> {
         list.map_err(|problem| problem.at(&node.span))
     }
 
+    /// The item that `beats` all the others.
     #[inline(never)]
-    fn fold(&mut self, fold: Fold, items: &Items, node: &Node) -> Result<Word, Fault> {
-        let (mut total, mut count) = (None::<Rational>, 0_u64);
+    fn extreme(&mut self, beats: Operator, items: &Items, node: &Node) -> Result<Word, Fault> {
+        let mut best = None;
         self.each(items, &mut |machine, item| {
-            let value = machine.number(item)?;
-            let next = match (total.take(), fold) {
-                (None, _) => value,
-                (Some(total), Fold::Min) => total.min(value),
-                (Some(total), Fold::Max) => total.max(value),
-                (Some(total), _) => total + value,
-            };
-            if next.small_parts().is_none() && next.bits() > MAX_NUMBER_BITS {
-                return Err(Problem::too_long().at(&node.span));
+            let value = machine.operand(item)?;
+            if value.integer().is_none() {
+                machine.pool.as_number(value).map_err(|problem| problem.at(&item.span))?;
             }
-            (total, count) = (Some(next), count + 1);
+            match best {
+                Some(best) if machine.operate(beats, value, best, node)? == Word::ZERO => {}
+                _ => best = Some(value),
+            }
             Ok(())
         })?;
-        let result = match (total, fold) {
-            (Some(total), Fold::Average) => on_numbers(Operator::Divide, &total, &count.into()),
-            (Some(total), _) => Ok(total),
-            (None, Fold::Sum) => Ok(Rational::ZERO),
-            (None, _) => Err(nothing_to_fold()),
+        best.ok_or_else(|| nothing_to_fold().at(&node.span))
+    }
+
+    /// A sum or an average.
+    #[inline(never)]
+    fn sum(&mut self, fold: Fold, items: &Items, node: &Node) -> Result<Word, Fault> {
+        let (mut total, mut count) = (Rational::ZERO, 0_u64);
+        self.each(items, &mut |machine, item| {
+            (total, count) = (&total + &machine.number(item)?, count + 1);
+            if total.small_parts().is_none() && total.bits() > MAX_NUMBER_BITS {
+                return Err(Problem::too_long().at(&node.span));
+            }
+            Ok(())
+        })?;
+        let result = match fold {
+            Fold::Sum => Ok(total),
+            _ if count == 0 => Err(nothing_to_fold()),
+            _ => on_numbers(Operator::Divide, &total, &count.into()),
         };
         result.and_then(|result| self.pool.number(result)).map_err(|problem| problem.at(&node.span))
     }
@@ -276,6 +333,7 @@ impl<'a> Machine<'a> {
                 if names.len() == 1 =>
             {
                 let range = self.range(&ends[0], &ends[1])?;
+                self.trace.note(Use::Spanned, Word::small(range.start), Word::small(range.end));
                 self.spend(
                     u64::try_from(range.end.saturating_sub(range.start)).unwrap_or(0),
                     source,
@@ -349,12 +407,13 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     fn call(&mut self, definition: usize, arguments: &[Node], node: &Node) -> Result<Word, Fault> {
         let frame = self.stack.len();
+        let is_remembered = self.program.definitions[definition].is_costly || arguments.is_empty();
         for argument in arguments {
-            let value = self.value(argument)?;
+            let value = if is_remembered { self.value(argument) } else { self.operand(argument) }?;
             self.stack.push(value);
         }
-        let result = if self.program.definitions[definition].is_costly || arguments.is_empty() {
-            self.recall(definition, frame, node)
+        let result = if is_remembered {
+            self.untraced(|machine| machine.recall(definition, frame, node))
         } else {
             self.enter(definition, frame, node)
         };
@@ -403,7 +462,7 @@ impl<'a> Machine<'a> {
         let outer = std::mem::replace(&mut self.frame, frame);
         self.depth += 1;
         let result = recurse(|| match self.matching(definition)? {
-            Some(clause) => self.value(&clause.body),
+            Some(clause) => self.operand(&clause.body),
             None => Err(Fault::new(
                 node.span.clone(),
                 format!("no clause covers {}", self.show_call(definition, frame)),

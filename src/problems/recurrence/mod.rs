@@ -28,9 +28,11 @@ mod pool;
 mod questions;
 mod settings;
 mod states;
+mod stretch;
 mod syntax;
 mod tape;
 mod template;
+mod trace;
 
 use std::cell::RefCell;
 use std::ops::Range;

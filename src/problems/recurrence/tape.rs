@@ -103,9 +103,7 @@ impl Tape {
     /// Records the equation `own = body`.
     #[inline]
     pub fn record(&mut self, machine: &mut Machine, own: Slot, body: &Node) -> Result<(), Fault> {
-        if self.mentioned.len() > FEW_STATES {
-            self.mention_of.clear();
-        }
+        self.mention_of.clear();
         self.steps.clear();
         self.mentioned.clear();
         self.mentioned.push(own);
