@@ -8,6 +8,8 @@ mod choices;
 mod expressions;
 #[path = "recurrences/limits.rs"]
 mod limits;
+#[path = "recurrences/lines.rs"]
+mod lines;
 #[path = "recurrences/mistakes.rs"]
 mod mistakes;
 #[path = "recurrences/random.rs"]

@@ -52,6 +52,12 @@ impl Choices {
         self.first_row[state] as usize..self.first_row[state + 1] as usize
     }
 
+    /// The rows of each state in turn.
+    #[inline]
+    pub fn all_rows(&self) -> impl Iterator<Item = Range<usize>> {
+        self.first_row.array_windows().map(|&[start, end]| start as usize..end as usize)
+    }
+
     /// The targets of all the state's rows.
     #[inline]
     pub fn successors(&self, state: usize) -> &[u32] {

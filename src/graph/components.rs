@@ -3,7 +3,8 @@
 use super::Lists;
 
 const UNSEEN: u32 = 0;
-const PLACED: u32 = u32::MAX;
+/// Once a state is placed, its number is this plus its component's level.
+const PLACED: u32 = 1 << 31;
 
 /// A state on the search path.
 struct Visit<I> {
@@ -11,6 +12,8 @@ struct Visit<I> {
     number: u32,
     /// The lowest number that the state is known to reach, among states not yet placed.
     lowest: u32,
+    /// The highest number that it is known to reach; at least [`PLACED`].
+    highest: u32,
     successors: I,
 }
 
@@ -23,6 +26,15 @@ pub(crate) fn components<I: Iterator<Item = u32>>(
     roots: impl IntoIterator<Item = u32>,
     successors: impl Fn(usize) -> I,
 ) -> Lists<u32> {
+    components_in_levels(states, roots, successors).0
+}
+
+/// The same, and the level of each state's component: one more than the highest that it leads to.
+pub(crate) fn components_in_levels<I: Iterator<Item = u32>>(
+    states: usize,
+    roots: impl IntoIterator<Item = u32>,
+    successors: impl Fn(usize) -> I,
+) -> (Lists<u32>, impl Fn(u32) -> u32) {
     let mut numbers = vec![UNSEEN; states];
     let mut found = Lists::default();
     let (mut path, mut finished) = (Vec::<Visit<I>>::new(), Vec::<u32>::new());
@@ -30,7 +42,8 @@ pub(crate) fn components<I: Iterator<Item = u32>>(
     let mut enter = |state: u32, numbers: &mut [u32]| {
         count += 1;
         numbers[state as usize] = count;
-        Visit { state, number: count, lowest: count, successors: successors(state as usize) }
+        let successors = successors(state as usize);
+        Visit { state, number: count, lowest: count, highest: PLACED, successors }
     };
     for root in roots {
         if numbers[root as usize] != UNSEEN {
@@ -41,7 +54,10 @@ pub(crate) fn components<I: Iterator<Item = u32>>(
             if let Some(next) = visit.successors.next() {
                 match numbers[next as usize] {
                     UNSEEN => path.push(std::mem::replace(&mut visit, enter(next, &mut numbers))),
-                    number => visit.lowest = visit.lowest.min(number),
+                    number => {
+                        visit.lowest = visit.lowest.min(number);
+                        visit.highest = visit.highest.max(number);
+                    }
                 }
                 continue;
             }
@@ -49,12 +65,14 @@ pub(crate) fn components<I: Iterator<Item = u32>>(
             if visit.lowest == visit.number {
                 let older = finished.iter().rposition(|&s| numbers[s as usize] < visit.number);
                 let members = finished.drain(older.map_or(0, |last| last + 1)..);
-                found.push_list(members.inspect(|&state| numbers[state as usize] = PLACED));
+                visit.highest += 1;
+                found.push_list(members.inspect(|&state| numbers[state as usize] = visit.highest));
             }
             let Some(mut parent) = path.pop() else { break };
             parent.lowest = parent.lowest.min(visit.lowest);
+            parent.highest = parent.highest.max(visit.highest);
             visit = parent;
         }
     }
-    found
+    (found, move |state| numbers[state as usize] - PLACED)
 }

@@ -7,5 +7,5 @@ mod components;
 mod lists;
 
 pub(crate) use choices::{Choices, EndComponents, NONE, Reversed};
-pub(crate) use components::components;
+pub(crate) use components::{components, components_in_levels};
 pub(crate) use lists::Lists;

@@ -85,5 +85,5 @@ pub const MAX_FACTOR_BYTES: usize = 2 << 30;
 const PIVOT_THRESHOLD: f64 = 0.1;
 
 /// The threads that a large job may use. Asking takes a moment, so small jobs never do.
-static THREADS: LazyLock<usize> =
+pub(crate) static THREADS: LazyLock<usize> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));

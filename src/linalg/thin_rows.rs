@@ -55,6 +55,7 @@ impl<F: Field> Reducer<'_, F> {
     fn reduce(&mut self, row: usize) -> F::Number {
         let Self { field, matrix, done, step_of, row_sums, values, kept, to_clear } = self;
         let mut own = row_sums.as_ref().unwrap_or(&matrix.diagonal)[row].clone();
+        let (values, step_of) = (&mut values[..], &step_of[..]);
         let mut given = matrix.rows[row].iter().cloned();
         loop {
             let (column, value) = match given.next() {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::arithmetic::{Arithmetic, Estimates};
+use super::arithmetic::{Arithmetic, Estimates, Strategy};
 use super::block::{Block, Kind};
 use super::error::Stop;
 use super::solver::{Solver, Status};
@@ -14,6 +14,14 @@ use crate::system::{Endless, Goal};
 pub(super) struct Solved<N> {
     pub estimates: Estimates<N>,
     pub policy: Vec<u32>,
+}
+
+impl<N> Solved<N> {
+    /// With the rows of the system in place of the block's.
+    pub fn in_system(mut self, block: &Block<N>) -> Self {
+        self.policy.iter_mut().for_each(|row| *row = block.rows.origin(*row as usize));
+        self
+    }
 }
 
 impl<F: Arithmetic> Solver<'_, F> {
@@ -99,18 +107,31 @@ impl<F: Arithmetic> Solver<'_, F> {
         F::EXACT && self.field.exceeds(&self.field.one(), &self.field.zero())
     }
 
+    /// Whether a strongly connected block needs nothing but policy iteration: every policy leads
+    /// out of it, and the graph alone does not settle it.
+    pub fn is_plain(&self, block: &Block<F::Number>) -> bool {
+        let rows = &block.rows.distinct;
+        if block.kind == Kind::General || rows.iter().any(|row| row.constant.infinite) {
+            false
+        } else if block.rows.len() == block.size() {
+            rows.iter().any(|row| row.leaks) && !block.is_zero()
+        } else {
+            (!F::EXACT || self.is_last_resort()) && !block.has_trap(|_| true)
+        }
+    }
+
     /// Settles at least one state of a strongly connected block with no infinite term.
     fn solve_block(&mut self, block: &Block<F::Number>) -> Result<(), Stop> {
-        if block.rows.len() == block.size() {
+        if self.is_plain(block) {
+            let solved = self.optimize(block, None, Goal::Max)?;
+            self.record(block, solved);
+            return Ok(());
+        } else if block.rows.len() == block.size() {
             return self.solve_linear(block);
         } else if F::EXACT && !self.is_last_resort() {
             return Err(Stop::Undecided);
         } else if block.kind == Kind::General {
             return self.solve_growing(block);
-        } else if !block.has_trap(|_| true) {
-            let solved = self.optimize(block, None, Goal::Max)?;
-            self.record(block, solved);
-            return Ok(());
         }
         match (block.has_chooser(Goal::Min), block.has_chooser(Goal::Max)) {
             _ if self.system.unique => self.solve_if_unique(block),
@@ -120,38 +141,31 @@ impl<F: Arithmetic> Solver<'_, F> {
         }
     }
 
-    /// The best policy and its values, with proven errors. If the block has traps, `start` must
-    /// lead out whatever the states with goal `first` do; these then improve first.
+    /// [`optimize`], in this pass's field.
     pub fn optimize(
         &mut self,
         block: &Block<F::Number>,
         start: Option<Vec<u32>>,
         first: Goal,
     ) -> Result<Solved<F::Number>, Stop> {
-        let (field, strategy) = (self.field, &mut self.strategy);
-        let best = improvement::best_policy(field, block, start, first, strategy)?;
-        let errors = certificate::error_bounds(field, block, &best, strategy)?;
-        let mut solved =
-            Solved { estimates: Estimates { values: best.values, errors }, policy: best.policy };
-        if !F::EXACT && solved.estimates.values.iter().any(|value| field.is_zero(value)) {
-            for (state, _) in sure_zeros(block, |_| false) {
-                solved.estimates.values[state] = field.zero();
-                solved.estimates.errors[state] = field.zero();
-            }
-        }
-        Ok(solved)
+        optimize(self.field, block, start, first, &mut self.strategy)
     }
 
     /// Settles every state of the block at its finite value.
     pub fn record(&mut self, block: &Block<F::Number>, solved: Solved<F::Number>) {
+        self.record_states(&block.states, solved.in_system(block));
+    }
+
+    /// The same, for a policy that names rows of the system.
+    pub fn record_states(&mut self, states: &[u32], solved: Solved<F::Number>) {
         let (field, Estimates { values, errors }) = (self.field, solved.estimates);
         let mut errors = errors.into_iter();
-        for ((&state, value), row) in block.states.iter().zip(values).zip(solved.policy) {
+        for ((&state, value), row) in states.iter().zip(values).zip(solved.policy) {
             let error = errors.next().unwrap_or_else(|| field.zero());
             let is_zero = field.is_zero(&value) && field.is_zero(&error) && self.zeros_are_plain();
             let status =
                 if is_zero { Status::Zero } else { self.store(state as usize, value, error) };
-            self.settle(state as usize, status, block.rows.origin(row as usize));
+            self.settle(state as usize, status, row);
         }
     }
 
@@ -216,6 +230,26 @@ impl<F: Arithmetic> Solver<'_, F> {
         }
         Ok(())
     }
+}
+
+/// The best policy and its values, with proven errors. If the block has traps, `start` must lead
+/// out whatever the states with goal `first` do; these then improve first.
+pub(super) fn optimize<F: Arithmetic>(
+    field: F,
+    block: &Block<F::Number>,
+    start: Option<Vec<u32>>,
+    first: Goal,
+    strategy: &mut Strategy,
+) -> Result<Solved<F::Number>, Stop> {
+    let best = improvement::best_policy(field, block, start, first, strategy)?;
+    let errors = certificate::error_bounds(field, block, &best, strategy)?;
+    let mut estimates = Estimates { values: best.values, errors };
+    if !F::EXACT && estimates.values.iter().any(|value| field.is_zero(value)) {
+        for (state, _) in sure_zeros(block, |_| false) {
+            (estimates.values[state], estimates.errors[state]) = (field.zero(), field.zero());
+        }
+    }
+    Ok(Solved { estimates, policy: best.policy })
 }
 
 /// The states that cannot reach any constant but 0, or can avoid them all and want to, each with a

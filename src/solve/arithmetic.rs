@@ -47,6 +47,13 @@ pub(super) struct Strategy {
     pub rounds: Option<Vec<RawRound>>,
 }
 
+impl Strategy {
+    /// The same method with an empty record, for another thread.
+    pub fn fresh(&self) -> Self {
+        Self { stats: Stats::default(), rounds: None, ..*self }
+    }
+}
+
 /// A round's number, and for each state the row of the system that it takes and its value.
 pub(super) type RawRound = (usize, Vec<(u32, (u32, Value))>);
 

@@ -46,6 +46,8 @@ pub(super) struct Rows<N> {
     /// For each row, the row of the system that it came from and its place in `distinct`.
     places: Vec<(u32, u32)>,
     pub distinct: Vec<Row<N>>,
+    /// A cache of `(shape, place in distinct)` for rows with no outside term, by the shape's low bits.
+    pub inner: Vec<(u32, u32)>,
 }
 
 impl<N> Rows<N> {
@@ -108,8 +110,8 @@ pub(super) struct Block<N> {
 
 impl<N> Default for Block<N> {
     fn default() -> Self {
-        let (states, goals, factors, places, distinct) = Default::default();
-        let rows = Rows { places, distinct };
+        let (states, goals, factors, places, distinct, inner) = Default::default();
+        let rows = Rows { places, distinct, inner };
         Self {
             states,
             goals,
@@ -142,6 +144,7 @@ impl<N: Clone> Block<N> {
         self.factors.clear();
         self.rows.places.clear();
         self.rows.distinct.clear();
+        self.rows.inner.clear();
         (self.kind, self.grows, self.has_self_loops) = (Kind::Chain, false, false);
     }
 
@@ -198,6 +201,11 @@ impl<N: Clone> Block<N> {
         self.terms(row)
             .for_each(|(j, factor)| field.add_product(&mut sum, &field.abs(factor), &x[j]));
         sum
+    }
+
+    /// Whether every constant is 0.
+    pub fn is_zero(&self) -> bool {
+        self.rows.distinct.iter().all(|row| row.constant.sign == Some(Ordering::Equal))
     }
 
     pub fn has_outside_terms(&self) -> bool {

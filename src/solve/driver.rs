@@ -154,7 +154,7 @@ impl Run<'_> {
             self.endless =
                 infinite.map(|&state| endless_cause(self.system, &solver.findings, state));
         }
-        self.adopt_policy(&solver.findings, guide);
+        self.adopt_policy(solver.into_findings(), guide);
         Ok(())
     }
 
@@ -173,7 +173,7 @@ impl Run<'_> {
         }
     }
 
-    fn adopt_policy(&mut self, findings: &Findings, guide: Option<&Guide>) {
+    fn adopt_policy(&mut self, findings: Findings, guide: Option<&Guide>) {
         if !self.system.has_choices() {
             return;
         }

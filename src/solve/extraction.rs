@@ -7,6 +7,7 @@ use super::block::{Block, Kind, Row};
 use super::coefficients::exit;
 use super::error::Stop;
 use super::solver::{Solver, Status};
+use crate::graph::NONE;
 
 /// Growing the arrays of a block this large would leave as much again in holes.
 const LARGE_BLOCK: usize = 100_000;
@@ -15,8 +16,20 @@ impl<F: Arithmetic> Solver<'_, F> {
     /// Fills `block` with the equations of `states`. They may refer to another pending state only
     /// in a row with an infinite term.
     pub fn extract(&mut self, states: &[u32], block: &mut Block<F::Number>) -> Result<(), Stop> {
+        self.number(states);
+        self.cut_out(states, block)
+    }
+
+    /// Gives states their places in a block.
+    pub fn number(&mut self, states: &[u32]) {
+        (0..).zip(states).for_each(|(place, &state)| self.place[state as usize] = place);
+    }
+
+    /// [`Self::extract`], once the states are numbered.
+    pub fn cut_out(&self, states: &[u32], block: &mut Block<F::Number>) -> Result<(), Stop> {
         block.clear();
-        self.blocks_extracted += 1;
+        let shapes = self.coefficients.forms.len().min(states.len());
+        block.rows.inner.resize(shapes.next_power_of_two(), (NONE, NONE));
         if states.len() > LARGE_BLOCK {
             let graph = &self.system.graph;
             let total = |count: &dyn Fn(usize) -> usize| {
@@ -30,7 +43,6 @@ impl<F: Arithmetic> Solver<'_, F> {
         }
         block.states.extend(states);
         block.goals.extend(states.iter().map(|&state| self.system.goals[state as usize]));
-        (0..).zip(states).for_each(|(place, &state)| self.place[state as usize] = place);
         for &state in states {
             let rows = match self.fixed.get(&state) {
                 Some(&row) => row as usize..row as usize + 1,
@@ -51,21 +63,23 @@ impl<F: Arithmetic> Solver<'_, F> {
     fn repeat_inner_row(&self, row: usize, block: &mut Block<F::Number>) -> bool {
         let (shape, targets) =
             (self.system.shape_of[row] as usize, &self.system.graph.targets[row]);
-        let (serial, known) = self.inner_rows[shape];
-        let is_inside =
-            |target: &u32| block.states.get(self.place[*target as usize] as usize) == Some(target);
-        if serial != self.blocks_extracted || !targets.iter().all(is_inside) {
+        let (cached, known) = block.rows.inner[shape & (block.rows.inner.len() - 1)];
+        let is_inside = |target: &u32| self.status(*target as usize) == Status::Pending;
+        if cached as usize != shape || !targets.iter().all(is_inside) {
             return false;
         }
-        block.graph.targets.push_list(targets.iter().map(|&target| self.place[target as usize]));
-        block.factors.extend(self.coefficients.factors[shape].iter().cloned());
+        for (&target, factor) in targets.iter().zip(&self.coefficients.factors[shape]) {
+            block.graph.targets.push(self.place[target as usize]);
+            block.factors.push(factor.clone());
+        }
+        block.graph.targets.finish();
         block.rows.repeat(row as u32, known);
         true
     }
 
     #[inline]
     fn extract_row(
-        &mut self,
+        &self,
         state: usize,
         row: usize,
         block: &mut Block<F::Number>,
@@ -122,7 +136,8 @@ impl<F: Arithmetic> Solver<'_, F> {
             Row { constant, exit: way_out, outside_terms, leaks: way_out_sign.is_gt() },
         );
         if !leaves && form.stuck.is_none() {
-            self.inner_rows[shape] = (self.blocks_extracted, place);
+            let slot = shape & (block.rows.inner.len() - 1);
+            block.rows.inner[slot] = (shape as u32, place);
         }
         Ok(())
     }

@@ -56,34 +56,31 @@ struct Changes {
 }
 
 impl<F: Arithmetic> Search<'_, F> {
-    #[inline]
-    fn row_value(&self, row: usize) -> F::Number {
-        self.block.apply(self.field, row, &self.block.rows[row].constant.value, &self.values)
-    }
-
+    #[inline(always)]
     fn sweep(&mut self, turn: Turn) -> Changes {
         let (field, block, mut changes) = (self.field, self.block, Changes::default());
         let (threshold, clear) = (field.float(self.threshold), field.float(1e3));
-        for state in 0..block.size() {
-            let (rows, goal, chosen) =
-                (block.graph.rows(state), block.goals[state], self.policy[state] as usize);
-            if turn != Turn::Ahead && (rows.len() == 1 || turn == Turn::Side(goal.opposite())) {
+        let values = &mut self.values[..];
+        let row_value =
+            |row: usize, x: &[_]| block.apply(field, row, &block.rows[row].constant.value, x);
+        let states = block.graph.all_rows().zip(&block.goals).zip(&mut self.policy);
+        for (state, ((rows, &goal), choice)) in states.enumerate() {
+            let chosen = *choice as usize;
+            if turn == Turn::Ahead {
+                values[state] = row_value(chosen, values);
+            }
+            if rows.len() == 1 || turn == Turn::Side(goal.opposite()) {
                 continue;
             }
-            let mut value = if turn == Turn::Ahead {
-                self.row_value(chosen)
-            } else {
-                self.values[state].clone()
-            };
+            let mut value = values[state].clone();
             for row in rows.filter(|&row| row != chosen) {
-                let rival = self.row_value(row);
+                let rival = row_value(row, values);
                 if F::EXACT && field.compare(&rival, &value) != Some(goal.better()) {
                     continue;
                 } else if !F::EXACT {
-                    let gain = if goal == Goal::Max {
-                        field.sub(&rival, &value)
-                    } else {
-                        field.sub(&value, &rival)
+                    let gain = match goal {
+                        Goal::Max => field.sub(&rival, &value),
+                        Goal::Min => field.sub(&value, &rival),
                     };
                     let needed = field.mul(&threshold, &field.abs(&value));
                     if !field.exceeds(&gain, &needed) {
@@ -91,12 +88,13 @@ impl<F: Arithmetic> Search<'_, F> {
                     }
                     changes.clear_gain |= field.exceeds(&gain, &field.mul(&clear, &needed));
                 }
-                (value, self.policy[state], changes.switched) = (rival, row as u32, true);
+                if turn == Turn::Ahead {
+                    values[state] = rival.clone();
+                }
+                (value, *choice, changes.switched) = (rival, row as u32, true);
             }
-            match turn {
-                Turn::Ahead => self.values[state] = value,
-                Turn::First if changes.switched => break,
-                _ => {}
+            if turn == Turn::First && changes.switched {
+                break;
             }
         }
         changes

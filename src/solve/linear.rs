@@ -12,19 +12,12 @@ use super::{Error, Method};
 use crate::field::Rational;
 use crate::graph::NONE;
 use crate::linalg::{Lu, Pivoting};
-use crate::system::Goal;
 
 impl<F: Arithmetic> Solver<'_, F> {
+    /// Solves a block that is not [plain](Self::is_plain).
     pub fn solve_linear(&mut self, block: &Block<F::Number>) -> Result<(), Stop> {
-        let leaks = block.rows.iter().any(|row| row.leaks);
-        let is_zero = || block.rows.iter().all(|row| row.constant.sign == Some(Ordering::Equal));
-        if leaks && block.kind != Kind::General {
-            if is_zero() {
-                self.record_zero(block);
-            } else {
-                let solved = self.optimize(block, None, Goal::Max)?;
-                self.record(block, solved);
-            }
+        if block.kind != Kind::General && block.rows.iter().any(|row| row.leaks) {
+            self.record_zero(block);
             Ok(())
         } else if self.system.unique || block.kind == Kind::General {
             self.solve_general(block)
@@ -52,7 +45,7 @@ impl<F: Arithmetic> Solver<'_, F> {
         if matches!(self.strategy.method, Method::ValueIteration | Method::Iteration) {
             return Err(Stop::MethodFails);
         }
-        let is_zero = block.rows.iter().all(|row| row.constant.sign == Some(Ordering::Equal));
+        let is_zero = block.is_zero();
         if !F::EXACT && !is_zero && self.solve_flows(block)? {
             return Ok(());
         }

@@ -24,6 +24,7 @@ mod rounds;
 mod solver;
 mod stepping;
 mod value;
+mod waves;
 
 pub use driver::solve;
 pub(crate) use driver::{Demand, solve_to};

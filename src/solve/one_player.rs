@@ -151,7 +151,7 @@ impl<F: Arithmetic> Solver<'_, F> {
     /// opinions. Each value is a copy of one exit's, so no rounding happens here.
     fn solve_walk(&mut self, block: &Block<F::Number>, reversed: &Reversed) -> Result<(), Stop> {
         let field = self.field;
-        if block.rows.iter().all(|row| row.constant.sign == Some(Ordering::Equal)) {
+        if block.is_zero() {
             self.record_zero(block);
             return Ok(());
         }

@@ -10,7 +10,7 @@ use super::coefficients::Coefficients;
 use super::error::Stop;
 use super::{Error, Options, Stats, Value};
 use crate::field::Rational;
-use crate::graph::NONE;
+use crate::graph::{NONE, components_in_levels};
 use crate::system::{Goal, System};
 
 /// Progress is reported after about this many states.
@@ -67,10 +67,6 @@ pub(super) struct Solver<'a, F: Arithmetic> {
     heap_bytes: usize,
     /// Each state's number within the block being solved.
     pub place: Vec<u32>,
-    /// For each shape, its row in that block if it has no outside term: the block's serial number
-    /// and the place among its distinct rows.
-    pub inner_rows: Vec<(u64, u32)>,
-    pub blocks_extracted: u64,
 }
 
 impl<'a, F: Arithmetic> Solver<'a, F> {
@@ -98,9 +94,12 @@ impl<'a, F: Arithmetic> Solver<'a, F> {
             known: Estimates { values: zeros(system.states()), errors },
             heap_bytes: 0,
             place: vec![0; system.states()],
-            inner_rows: vec![(0, 0); system.shapes.list.len()],
-            blocks_extracted: 0,
         })
+    }
+
+    /// Frees the numbers, which leaves room for what is made of the findings.
+    pub fn into_findings(self) -> Findings {
+        self.findings
     }
 
     /// Takes over what an earlier pass found to be 0 or infinite.
@@ -115,26 +114,43 @@ impl<'a, F: Arithmetic> Solver<'a, F> {
 
     /// Solves the roots and all that they depend on.
     pub fn solve(&mut self, roots: &[usize]) -> Result<(), Stop> {
-        let components = self.system.graph.components(roots.iter().map(|&root| root as u32));
+        let (graph, roots) = (&self.system.graph, roots.iter().map(|&root| root as u32));
+        let successors = |state| graph.successors(state).iter().copied();
+        let (components, level_of) = components_in_levels(graph.states(), roots, successors);
         let stats = &mut self.strategy.stats;
         (stats.states, stats.blocks) = (components.items().len(), components.len());
         stats.largest_block = components.iter().map(<[u32]>::len).max().unwrap_or(0);
         stats.used("substitution");
         let (mut block, mut done, mut reported) = (Block::default(), 0, 0);
-        for states in components.iter() {
+        let mut solve = |solver: &mut Self, states: &[u32]| {
             if done - reported >= REPORT_EVERY || states.len() >= REPORT_EVERY {
-                self.options.progress.report("solving", done, Some(components.items().len()));
+                solver.options.progress.report("solving", done, Some(components.items().len()));
                 reported = done;
             }
             done += states.len();
-            if !matches!(*states, [state] if self.solve_single(state as usize)?) {
-                self.solve_states(states, &mut block)?;
-            }
-            if self.heap_bytes > MAX_EXACT_BYTES {
-                return Err(Error::TooManyDigits.into());
-            }
+            solver.solve_component(states, &mut block)
+        };
+        match self.waves(&components, level_of) {
+            None => components.iter().try_for_each(|states| solve(self, states))?,
+            Some(waves) => waves.iter().try_for_each(|wave| {
+                self.solve_side_by_side(&components, wave);
+                wave.iter().try_for_each(|&part| solve(self, &components[part as usize]))
+            })?,
         }
         self.check_assumed_stay()
+    }
+
+    #[inline(always)]
+    fn solve_component(
+        &mut self,
+        states: &[u32],
+        block: &mut Block<F::Number>,
+    ) -> Result<(), Stop> {
+        let is_pending = self.status(states[0] as usize) == Status::Pending;
+        if is_pending && !matches!(*states, [state] if self.solve_single(state as usize)?) {
+            self.solve_states(states, block)?;
+        }
+        if self.heap_bytes > MAX_EXACT_BYTES { Err(Error::TooManyDigits.into()) } else { Ok(()) }
     }
 
     /// Staying is worth 0 in the limit unless a maximum can cash in just before a loss comes due.
@@ -244,9 +260,6 @@ impl<'a, F: Arithmetic> Solver<'a, F> {
     /// Solves a state that lies on no cycle; `false` if it needs the treatment of a block.
     #[inline]
     fn solve_single(&mut self, state: usize) -> Result<bool, Stop> {
-        if self.status(state) != Status::Pending {
-            return Ok(true);
-        }
         let (system, rows) = (self.system, self.system.graph.rows(state));
         let is_stuck = |shape: &u32| self.coefficients.forms[*shape as usize].stuck.is_some();
         if system.shape_of[rows.clone()].iter().any(is_stuck) {

@@ -93,7 +93,8 @@ impl SystemBuilder {
     /// If a row refers to a state that was never finished.
     pub fn build(self) -> System {
         let Self { graph, shapes, shape_of, goals, endless, .. } = self;
-        let known = graph.targets.items().iter().all(|&target| (target as usize) < goals.len());
+        let last = graph.targets.items().iter().copied().max();
+        let known = last.is_none_or(|last| (last as usize) < goals.len());
         assert!(known, "every state that a row refers to needs rows of its own");
         let unique = shapes.has_negative_factor();
         System { graph, shape_of, shapes: Arc::new(shapes), goals, endless, unique }

@@ -55,31 +55,30 @@ struct Growth {
 }
 
 impl Growth {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, equation: &Equation, mut instance: Instance, states: &mut States) {
         for (shape, targets) in &equation.rows {
-            let targets = targets.iter().map(|target| {
+            for target in targets {
                 let slot = match *target {
                     Target::Mention(mention) => instance.mentioned[mention as usize],
-                    Target::Nested(choice) => {
-                        let slot =
-                            states.slot(&mut [NESTED, self.nested.len() as i64], &mut { NONE });
-                        let mentioned =
-                            instance.shared.get_or_insert_with(|| instance.mentioned.into());
-                        self.waiting.insert(
-                            slot,
-                            (Rc::clone(instance.template), Rc::clone(mentioned), choice),
-                        );
-                        self.nested.push((mentioned[0], choice));
-                        slot
-                    }
+                    Target::Nested(choice) => self.defer(choice, &mut instance, states),
                 };
                 states.reach(slot);
-                slot.0
-            });
-            self.builder.shaped_row(*shape, targets);
+                self.builder.graph.targets.push(slot.0);
+            }
+            self.builder.shaped_row(*shape, []);
         }
         self.builder.finish_state(equation.goal);
+    }
+
+    /// Gives a nested choice a state, whose rows come later.
+    #[inline(never)]
+    fn defer(&mut self, choice: u32, instance: &mut Instance, states: &mut States) -> Slot {
+        let slot = states.slot(&mut [NESTED, self.nested.len() as i64], &mut { NONE });
+        let mentioned = instance.shared.get_or_insert_with(|| instance.mentioned.into());
+        self.waiting.insert(slot, (Rc::clone(instance.template), Rc::clone(mentioned), choice));
+        self.nested.push((mentioned[0], choice));
+        slot
     }
 }
 
@@ -143,12 +142,11 @@ impl<'a> Explorer<'a> {
                 growth.add(&template.nested[*choice as usize], instance, &mut self.tape.states);
                 continue;
             }
-            let (unknown, Tape { states, mentioned, .. }) =
-                (self.tape.states.unknown(slot), &mut self.tape);
+            let (unknown, states) = (self.tape.states.unknown(slot), &mut self.tape.states);
             let stretch = &mut stretches[unknown];
             // Limits are checked at an evaluation, which knows the clause to blame.
             if !is_at_limit(&growth.builder, states, options)
-                && let Some(template) = stretch.predict(slot, states, mentioned)
+                && let Some((template, mentioned)) = stretch.predict(slot, states)
             {
                 growth.add(&template.main, Instance { template, mentioned, shared: None }, states);
                 continue;

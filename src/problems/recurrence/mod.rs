@@ -33,6 +33,7 @@ mod syntax;
 mod tape;
 mod template;
 mod trace;
+mod walker;
 
 use std::cell::RefCell;
 use std::ops::Range;

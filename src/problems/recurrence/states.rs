@@ -9,19 +9,26 @@ use std::hash::{BuildHasher, Hasher};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::trace::MAX_REACH;
 use crate::graph::{Lists, NONE};
 
 const PAGE_BITS: u32 = 4;
 const PAGE: usize = 1 << PAGE_BITS;
 
-/// Breadth first finds the nearest mistake; past this many states, depth first keeps neighbours
-/// close in memory.
+/// Breadth first finds the nearest mistake; past this many states, finishing each line first keeps
+/// neighbours close in memory.
 const BREADTH_FIRST: usize = 1 << 14;
 
 /// A place for a state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Slot(pub u32);
+
+impl Slot {
+    /// The slot once the last index has gone `from` one value `to` another, if on the same page.
+    #[inline(always)]
+    pub fn moved(self, from: i64, to: i64) -> Option<Self> {
+        ((from ^ to) >> PAGE_BITS == 0).then_some(Self(self.0 ^ (from ^ to) as u32))
+    }
+}
 
 #[derive(Default)]
 pub(super) struct States {
@@ -38,13 +45,15 @@ pub(super) struct States {
     pub taken: Vec<Slot>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Marks {
     /// A bit for each slot of a page.
     reached: u16,
     waiting: u16,
     /// A hash of all the indices but the last.
     line: u32,
+    /// The page that a walk last went on to from this one.
+    follower: u32,
 }
 
 #[inline]
@@ -81,13 +90,22 @@ impl States {
         Slot(*hint * PAGE as u32 + offset as u32)
     }
 
+    /// The same, for the next state of a walk. Walks tend to repeat.
+    #[inline]
+    pub fn slot_after(&mut self, previous: Slot, key: &mut [i64]) -> Slot {
+        let mut hint = self.marks[previous.0 as usize / PAGE].follower;
+        let slot = self.slot(key, &mut hint);
+        self.marks[previous.0 as usize / PAGE].follower = hint;
+        slot
+    }
+
     #[inline(never)]
     fn add_page(&mut self, key: &[i64]) -> usize {
         let page = self.keys.len();
         self.pages.insert_unique(hash(key), page as u32, |&page| hash(&self.keys[page as usize]));
         self.keys.push_list(key.iter().copied());
         let line = hash(key.get(1..key.len() - 1).unwrap_or_default()) as u32;
-        self.marks.push(Marks { line, ..Marks::default() });
+        self.marks.push(Marks { line, follower: NONE, reached: 0, waiting: 0 });
         page
     }
 
@@ -113,10 +131,7 @@ impl States {
     #[inline]
     pub fn take(&mut self) -> Option<Slot> {
         while self.marks.get(self.current)?.waiting == 0 {
-            self.current = match self.taken.len() {
-                ..BREADTH_FIRST => self.queue.pop_front(),
-                _ => self.nearby.pop().or_else(|| self.queue.pop_back()),
-            }? as usize;
+            self.current = self.nearby.pop().or_else(|| self.queue.pop_front())? as usize;
         }
         let waiting = &mut self.marks[self.current].waiting;
         let slot = Slot((self.current * PAGE) as u32 + waiting.trailing_zeros());
@@ -133,8 +148,11 @@ impl States {
     }
 
     /// How far the last index moves between two slots, if nothing else does.
-    #[inline]
+    #[inline(always)]
     pub fn distance(&self, from: Slot, to: Slot) -> Option<i64> {
+        if from.0 >> PAGE_BITS == to.0 >> PAGE_BITS {
+            return Some(i64::from(to.0) - i64::from(from.0));
+        }
         let [start, end] = [from, to].map(|slot| &self.keys[slot.0 as usize / PAGE]);
         let ((first, line), (last, other)) = (start.split_last()?, end.split_last()?);
         let offset = |slot: Slot| i64::from(slot.0) % PAGE as i64;
@@ -159,61 +177,5 @@ impl States {
             }
         };
         (key[0] as usize, (1..key.len()).map(index))
-    }
-}
-
-/// Finds the states whose indices are `start + distance * step`, mostly without hashing.
-#[derive(Default)]
-pub(super) struct Walker {
-    /// The unknown and then each index, with its step.
-    parts: Vec<(i64, i64)>,
-    last: (i64, i64),
-    stays_in_line: bool,
-    /// The latest page, and its share of the last index.
-    page: u32,
-    share: i64,
-    key: Vec<i64>,
-}
-
-impl Walker {
-    /// Starts at `to`, having come from `from` in `gap` steps; `None` if an index could overflow.
-    pub fn aim(&mut self, from: Slot, to: Slot, gap: i64, states: &States) -> Option<()> {
-        let ((unknown, starts), (_, earlier)) = (states.key(to), states.key(from));
-        self.parts.clear();
-        self.parts.push((unknown as i64, 0));
-        self.parts.extend(starts.zip(earlier).map(|(now, then)| (now, (now - then) / gap)));
-        let [.., last] = self.parts[1..] else {
-            (self.last, self.stays_in_line, self.page, self.share) =
-                ((0, 0), true, to.0 / PAGE as u32, 0);
-            return Some(());
-        };
-        self.stays_in_line = self.parts.iter().rev().skip(1).all(|&(_, step)| step == 0);
-        (self.last, self.page, self.share) = (last, to.0 / PAGE as u32, last.0 >> PAGE_BITS);
-        let is_modest = |&(start, step): &(i64, i64)| {
-            start.abs() < 1 << 61 && step.abs() < (1 << 61) / MAX_REACH
-        };
-        self.parts.iter().all(is_modest).then_some(())
-    }
-
-    /// Whether it moves just as the state that mentions it does.
-    pub fn keeps_pace(&self) -> bool {
-        self.stays_in_line && self.last.1 == 1
-    }
-
-    #[inline(always)]
-    pub fn slot(&mut self, distance: i64, states: &mut States) -> Slot {
-        let last = self.last.0 + distance * self.last.1;
-        if !self.stays_in_line || last >> PAGE_BITS != self.share {
-            self.turn_page(distance, states);
-            self.share = last >> PAGE_BITS;
-        }
-        Slot(self.page * PAGE as u32 + last as u32 % PAGE as u32)
-    }
-
-    #[inline(never)]
-    fn turn_page(&mut self, distance: i64, states: &mut States) {
-        self.key.clear();
-        self.key.extend(self.parts.iter().map(|(start, step)| start + distance * step));
-        self.page = states.slot(&mut self.key, &mut { NONE }).0 / PAGE as u32;
     }
 }

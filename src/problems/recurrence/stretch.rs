@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use super::states::{Slot, States, Walker};
+use super::states::{Slot, States};
 use super::template::Template;
 use super::trace::Trace;
+use super::walker::Walker;
 
 /// Tracing goes on while it has saved about as many evaluations as it took, give or take this many.
 const PATIENCE: i32 = 200;
@@ -27,29 +28,27 @@ pub(super) struct Stretch {
     /// How each mention moves, and those that might run into another.
     walkers: Vec<Walker>,
     strays: Vec<usize>,
+    predicted: Vec<Slot>,
     debt: i32,
 }
 
 impl Stretch {
-    /// The template of a state within reach, whose mentions are then left in `mentioned`.
+    /// The template of a state within reach, and what it mentions.
     #[inline]
-    pub fn predict(
-        &mut self,
-        slot: Slot,
-        states: &mut States,
-        mentioned: &mut Vec<Slot>,
-    ) -> Option<&Rc<Template>> {
+    pub fn predict(&mut self, slot: Slot, states: &mut States) -> Option<(&Rc<Template>, &[Slot])> {
         let reach = self.reach.as_ref()?;
-        let distance = states.distance(self.mentioned[0], slot).filter(|d| reach.contains(d))?;
-        mentioned.clear();
-        mentioned.extend(self.walkers.iter_mut().map(|walker| walker.slot(distance, states)));
+        let distance = self.walkers[0].distance_to(slot, states).filter(|d| reach.contains(d))?;
+        for (mention, walker) in self.predicted.iter_mut().zip(&mut self.walkers) {
+            *mention = walker.slot(distance, states);
+        }
+        let mentioned = &self.predicted[..];
         let meets =
             |&stray: &usize| mentioned.iter().filter(|&&m| m == mentioned[stray]).count() > 1;
         if self.strays.iter().any(meets) {
             return None;
         }
         self.debt = (self.debt.min(PATIENCE) - 1).max(0);
-        self.template.as_ref()
+        Some((self.template.as_ref()?, mentioned))
     }
 
     /// Whether to trace the evaluation that is about to start.
@@ -92,6 +91,7 @@ impl Stretch {
         {
             walker.aim(from, to, gap, states)?;
         }
+        self.predicted.resize(mentioned.len(), Slot::default());
         self.strays.clear();
         self.strays.extend((0..mentioned.len()).filter(|&place| !self.walkers[place].keeps_pace()));
         (self.strays.len() <= MAX_STRAYS).then_some(reach)
