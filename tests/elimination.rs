@@ -90,6 +90,25 @@ fn residues_are_solved_exactly_and_small_primes_give_the_right_rank() {
 }
 
 #[test]
+fn stages_on_several_threads_give_the_same_factors_and_rank() {
+    for prime in [2, 998_244_353] {
+        check_exact_field(Modulo::new(prime).unwrap(), &[217, 340]);
+    }
+}
+
+#[test]
+fn a_product_of_doubles_is_right_at_every_edge_of_its_tiles() {
+    let mut random = Rng::with_seed(7);
+    for (rows, depth, columns) in [(1, 24, 24), (8, 23, 30), (47, 25, 29), (391, 1030, 37)] {
+        let mut matrix = |m, n| DMatrix::from_fn(m, n, |_, _| f64::from(random.i32(-99..99)));
+        let (a, b, mut c) = (matrix(rows, depth), matrix(depth, columns), matrix(rows, columns));
+        let wanted = &c - &a * &b;
+        Floats.update_block(c.as_view_mut(), a.as_view(), b.as_view());
+        assert_eq!(c, wanted);
+    }
+}
+
+#[test]
 fn floats_and_wide_floats_agree_with_lifting() {
     let mut random = Rng::with_seed(5);
     for (size, per_row) in [(9, 9), (60, 3), (150, 4), (150, 150), (330, 900)] {
@@ -125,7 +144,7 @@ fn lifting_handles_huge_entries_and_reports_rank() {
 #[test]
 fn the_subtraction_free_rule_keeps_every_digit_of_a_slow_leak() {
     let mut random = Rng::with_seed(6);
-    for (size, per_row) in [(2, 1), (9, 2), (70, 2), (70, 70), (200, 5)] {
+    for (size, per_row) in [(2, 1), (9, 2), (70, 2), (70, 70), (200, 5), (260, 9)] {
         let mut matrix = DMatrix::from_element(size, size, Rational::ZERO);
         let mut row_sums = vec![Rational::ZERO; size];
         row_sums[0] = "1e-40".parse().unwrap();

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use nalgebra::{DMatrixView, DMatrixViewMut};
 
+use super::product::subtract_product;
 use super::{Field, Rational, update_by_columns};
 
 /// Arithmetic in `f64`.
@@ -78,11 +79,11 @@ impl Field for Floats {
         a.abs()
     }
 
-    fn update_block(self, mut c: DMatrixViewMut<f64>, a: DMatrixView<f64>, b: DMatrixView<f64>) {
+    fn update_block(self, c: DMatrixViewMut<f64>, a: DMatrixView<f64>, b: DMatrixView<f64>) {
         if c.len() * a.ncols() < GEMM_WORK {
             update_by_columns(self, c, a, b);
         } else {
-            c.gemm(-1.0, &a, &b, 1.0);
+            subtract_product(c, a, b);
         }
     }
 }

@@ -11,6 +11,7 @@ mod decimal;
 mod floats;
 mod literal;
 mod modular;
+mod product;
 mod rational;
 mod wide;
 

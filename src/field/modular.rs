@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use nalgebra::{DMatrix, DMatrixView, DMatrixViewMut};
 
+use super::product::subtract_product;
 use super::{Field, Rational, update_by_columns};
 
 /// Arithmetic modulo a prime below 2^63. Its numbers lie in `0..prime`.
@@ -105,16 +106,19 @@ impl Modulo {
         let offset = ((1 << 53) / prime + 1) * prime;
         let residue = |sum: f64| self.reduce((sum as i64 + offset) as u64);
         let depth = ((1 << 39) / self.prime).min(1024) as usize;
-        let mut low = DMatrix::zeros(c.nrows(), c.ncols());
-        let mut high = low.clone();
         for start in (0..a.ncols()).step_by(depth) {
             let depth = depth.min(a.ncols() - start);
             let (a, b) = (a.columns(start, depth).map(|x| centre(x) as f64), b.rows(start, depth));
-            low.gemm(1.0, &a, &b.map(|x| f64::from(centre(x) as i16)), 0.0);
-            high.gemm(1.0, &a, &b.map(|x| ((centre(x) + 0x8000) >> 16) as f64), 0.0);
+            let minus_a_times = |half: DMatrix<f64>| {
+                let mut sums = DMatrix::zeros(a.nrows(), half.ncols());
+                subtract_product(sums.as_view_mut(), a.as_view(), half.as_view());
+                sums
+            };
+            let low = minus_a_times(b.map(|x| f64::from(centre(x) as i16)));
+            let high = minus_a_times(b.map(|x| ((centre(x) + 0x8000) >> 16) as f64));
             c.zip_zip_apply(&low, &high, |c, low, high| {
                 let product = self.reduce((residue(high) << 16) + (low as i64 + offset) as u64);
-                *c = self.sub(c, &product);
+                *c = self.add(c, &product);
             });
         }
     }

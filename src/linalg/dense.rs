@@ -7,17 +7,17 @@
 
 use nalgebra::{DMatrixView, DMatrixViewMut};
 
-use super::{PIVOT_THRESHOLD, THREADS};
+use super::PIVOT_THRESHOLD;
 use crate::field::Field;
 
 /// Panels this narrow are eliminated column by column.
 const PANEL: usize = 8;
-/// An update of this many multiplications repays starting a thread.
-const THREAD_WORK: usize = 4_000_000;
+/// So many columns stay in the cache from their swaps to the end of their triangle.
+const CACHED_COLUMNS: usize = 144;
 
 /// A run of elimination steps, and what it has to remember about each.
 pub(super) struct Elimination<F: Field> {
-    field: F,
+    pub field: F,
     /// Step k exchanged row k with the row `swaps[k]` places below it.
     pub swaps: Vec<usize>,
     /// One over each pivot.
@@ -43,12 +43,7 @@ impl<F: Field> Elimination<F> {
     ) -> usize {
         let (field, first) = (self.field, self.swaps.len());
         let (mut left, right) = a.columns_range_pair_mut(..width, width..);
-        let mut left_sums = sums[..width.min(sums.len())].to_vec();
-        if !sums.is_empty() {
-            for column in right.column_iter() {
-                subtract(field, &mut left_sums, column.as_slice());
-            }
-        }
+        let mut left_sums = own_sums(field, sums, width, right.as_view());
         let steps = if width <= PANEL {
             self.run_panel(left.as_view_mut(), candidates, &mut left_sums)
         } else {
@@ -58,10 +53,7 @@ impl<F: Field> Elimination<F> {
         if !sums.is_empty() {
             substitute_forward(field, lower, sums);
         }
-        if steps > 0 && !right.is_empty() {
-            let large = right.len() * steps >= THREAD_WORK;
-            update(field, lower, &self.swaps[first..], right, if large { *THREADS } else { 1 });
-        }
+        update(field, lower, &self.swaps[first..], right);
         steps
     }
 
@@ -133,9 +125,18 @@ fn best_pivot<F: Field>(field: F, column: &[F::Number], candidates: usize) -> Op
     best.filter(|_| !column[candidates..].iter().any(dwarfs))
 }
 
-/// `y -= x`.
-fn subtract<F: Field>(field: F, y: &mut [F::Number], x: &[F::Number]) {
-    y.iter_mut().zip(x).for_each(|(y, x)| *y = field.sub(y, x));
+/// The first `rows` of `sums`, if there are any, less their entries in the `other` columns.
+pub(super) fn own_sums<F: Field>(
+    field: F,
+    sums: &[F::Number],
+    rows: usize,
+    other: DMatrixView<F::Number>,
+) -> Vec<F::Number> {
+    let mut own = sums[..rows.min(sums.len())].to_vec();
+    for column in other.column_iter().take_while(|_| !sums.is_empty()) {
+        own.iter_mut().zip(column.as_slice()).for_each(|(sum, x)| *sum = field.sub(sum, x));
+    }
+    own
 }
 
 /// One step on one column: `column[1..] -= multipliers * column[0]`.
@@ -168,24 +169,27 @@ pub(super) fn swap_entries<T>(column: &mut [T], swaps: &[usize]) {
     swaps.iter().enumerate().for_each(|(k, swap)| column.swap(k, k + swap));
 }
 
-/// Applies the steps recorded in `lower` and `swaps` to further columns, which threads can share.
-fn update<F: Field>(
+/// Applies the steps recorded in `lower` and `swaps` to further columns.
+pub(super) fn update<F: Field>(
     field: F,
     lower: &DMatrixView<F::Number>,
     swaps: &[usize],
     mut columns: DMatrixViewMut<F::Number>,
-    threads: usize,
 ) {
-    if threads > 1 && columns.ncols() >= 2 * PANEL {
-        let share = columns.ncols() * (threads / 2) / threads;
-        let (theirs, ours) = columns.columns_range_pair_mut(..share, share..);
-        return std::thread::scope(|scope| {
-            scope.spawn(|| update(field, lower, swaps, theirs, threads / 2));
-            update(field, lower, swaps, ours, threads - threads / 2);
-        });
+    if swaps.is_empty() || columns.is_empty() {
+        return;
     }
-    swap_rows(columns.as_view_mut(), swaps);
-    substitute_block(field, lower, columns);
+    let steps = swaps.len();
+    for start in (0..columns.ncols()).step_by(CACHED_COLUMNS) {
+        let mut some =
+            columns.columns_range_mut(start..columns.ncols().min(start + CACHED_COLUMNS));
+        swap_rows(some.as_view_mut(), swaps);
+        substitute_block(field, &lower.rows_range(..steps), some.rows_range_mut(..steps));
+    }
+    let (top, bottom) = columns.rows_range_pair_mut(..steps, steps..);
+    if !bottom.is_empty() {
+        field.update_block(bottom, lower.rows_range(steps..), top.as_view());
+    }
 }
 
 /// [`substitute_forward`] on every column of `b`, in blocks.
@@ -214,15 +218,21 @@ fn substitute_panel<F: Field>(
     lower: &DMatrixView<F::Number>,
     mut b: DMatrixViewMut<F::Number>,
 ) {
-    let steps = lower.ncols();
-    let entry = |i, k| if k < i && i < steps { lower[(i, k)].clone() } else { field.zero() };
+    if lower.ncols() < PANEL {
+        let columns = b.column_iter_mut();
+        return columns.for_each(|mut x| substitute_forward(field, lower, x.as_mut_slice()));
+    }
     let triangle: [[F::Number; PANEL]; PANEL] =
-        std::array::from_fn(|i| std::array::from_fn(|k| entry(i, k)));
+        std::array::from_fn(|k| std::array::from_fn(|i| lower[(i, k)].clone()));
     for mut column in b.column_iter_mut() {
-        let x = column.as_mut_slice();
-        for (i, row) in triangle.iter().enumerate().skip(1) {
-            let Some(([above @ .., own], _)) = x.split_at_mut_checked(i + 1) else { break };
-            above.iter().zip(row).for_each(|(x, l)| field.sub_product(own, l, x));
+        let x: &mut [_; PANEL] = column.as_mut_slice().first_chunk_mut().expect("a whole panel");
+        for k in 0..PANEL {
+            let solved = x[k].clone();
+            for (i, (x, multiplier)) in x.iter_mut().zip(&triangle[k]).enumerate() {
+                if i > k {
+                    field.sub_product(x, multiplier, &solved);
+                }
+            }
         }
     }
 }

@@ -10,6 +10,8 @@ const SMALL_PIECE: usize = 16;
 /// Smaller graphs are no slower under minimum degree.
 const SMALL_MESH: usize = 4_000;
 const MAX_MESH_DEGREE: usize = 30;
+/// From this size on, the two halves repay a thread each.
+const THREAD_SIZE: usize = 20_000;
 
 struct Search<'a> {
     pattern: &'a Lists<u32>,
@@ -21,7 +23,27 @@ struct Search<'a> {
     ends: Vec<usize>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(pattern: &'a Lists<u32>) -> Self {
+        let stamps = vec![0; pattern.len()];
+        Self { pattern, stamps, stamp: 0, reached: Vec::new(), ends: Vec::new() }
+    }
+
+    /// Cuts again and again; `None` if lopsided halves would make that take quadratic time.
+    fn dissect(&mut self, nodes: &mut [u32]) -> Option<()> {
+        let mut budget = 3 * nodes.len() * self.pattern.len().ilog2() as usize;
+        let mut pieces = vec![nodes];
+        while let Some(piece) = pieces.pop() {
+            if piece.len() > SMALL_PIECE {
+                budget = budget.checked_sub(piece.len())?;
+                let (first, second) = self.cut(piece);
+                let (first, rest) = piece.split_at_mut(first);
+                pieces.extend([first, &mut rest[..second]]);
+            }
+        }
+        Some(())
+    }
+
     fn run(&mut self, start: u32) {
         let (unseen, stamps, reached) = (self.stamp, &mut self.stamps[..], &mut self.reached);
         reached.clear();
@@ -77,22 +99,20 @@ pub(super) fn order(pattern: &Lists<u32>) -> Option<Vec<u32>> {
     if size < SMALL_MESH || pattern.iter().any(|neighbours| neighbours.len() > MAX_MESH_DEGREE) {
         return None;
     }
-    let mut search =
-        Search { pattern, stamps: vec![0; size], stamp: 0, reached: Vec::new(), ends: Vec::new() };
-    let (mut order, mut pieces) = (Vec::from_iter(0..size as u32), vec![(0, size)]);
-    // Cuts that leave lopsided halves would take quadratic time.
-    let mut budget = 3 * size * size.ilog2() as usize;
-    while let Some((start, length)) = pieces.pop() {
-        let (first, second) = search.cut(&mut order[start..start + length]);
-        budget = budget.checked_sub(length)?;
-        if length == size && search.ends.len().pow(3) < size {
-            return None;
-        }
-        pieces.extend(
-            [(start, first), (start + first, second)]
-                .into_iter()
-                .filter(|&(_, half)| half > SMALL_PIECE),
-        );
+    let (mut search, mut order) = (Search::new(pattern), Vec::from_iter(0..size as u32));
+    let (first, second) = search.cut(&mut order);
+    if search.ends.len().pow(3) < size {
+        return None;
+    }
+    let (first, rest) = order.split_at_mut(first);
+    let second = &mut rest[..second];
+    if size < THREAD_SIZE {
+        search.dissect(first).and_then(|()| search.dissect(second))?;
+    } else {
+        std::thread::scope(|scope| {
+            let helper = scope.spawn(|| Search::new(pattern).dissect(first));
+            search.dissect(second).and(helper.join().expect("no panic"))
+        })?;
     }
     Some(order)
 }

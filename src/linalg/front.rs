@@ -1,9 +1,13 @@
 //! A front: a dense piece of a matrix, with some of its rows and columns eliminated.
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DMatrixView};
 
+use super::THREADS;
 use super::dense::{Elimination, substitute_forward, swap_entries, swap_rows};
 use crate::field::Field;
+
+/// An elimination of about this many multiplications repays starting threads.
+const THREAD_WORK: usize = 10_000_000;
 
 /// The state of a dense elimination just after one step.
 #[derive(Clone, Copy, Debug)]
@@ -42,27 +46,27 @@ pub(super) struct Front<N> {
 
 impl<N: nalgebra::Scalar> Front<N> {
     /// Eliminates as many of the piece's first `candidates` rows and columns as have good pivots,
-    /// and returns the Schur complement as well. `row_sums` belongs to the larger matrix; with
-    /// them, elimination ends at the first pivot that is 0.
+    /// and returns the entries too if any are left: their last corner is the Schur complement.
+    /// `row_sums` belongs to the larger matrix; with them, elimination ends at the first pivot that is 0.
     pub fn eliminate<F: Field<Number = N>>(
         field: F,
         Piece { mut rows, mut columns, mut entries }: Piece<N>,
         candidates: usize,
         row_sums: Option<&mut [N]>,
         mut observer: Option<Observer<N>>,
-    ) -> (Self, Piece<N>) {
+    ) -> (Self, DMatrix<N>) {
         let mut sums = row_sums.as_ref().map_or(Vec::new(), |all| gather(all, &rows));
         let mut elimination = Elimination::new(field, candidates);
         let (mut done, mut hopeful) = (0, candidates);
         while done < hopeful {
             let rest = entries.view_range_mut(done.., done..);
             let width = if observer.is_some() { 1 } else { hopeful - done };
-            let steps = elimination.run(
-                rest,
-                width,
-                candidates - done,
-                sums.get_mut(done..).unwrap_or_default(),
-            );
+            let (left, sums_left) = (candidates - done, sums.get_mut(done..).unwrap_or_default());
+            let steps = if rest.len() * width >= THREAD_WORK && *THREADS > 1 {
+                elimination.run_in_stages(rest, width, left, sums_left, *THREADS)
+            } else {
+                elimination.run(rest, width, left, sums_left)
+            };
             swap_rows(entries.view_range_mut(done.., ..done), &elimination.swaps[done..]);
             done += steps;
             if let Some(observer) = observer.as_mut().filter(|_| steps > 0) {
@@ -86,17 +90,21 @@ impl<N: nalgebra::Scalar> Front<N> {
             scatter(sums, &rows, all);
         }
         swap_entries(&mut rows, &elimination.swaps);
-        let rest = Piece {
-            rows: rows[done..].to_vec(),
-            columns: columns[done..].to_vec(),
-            entries: copy_corner(&entries, done..rows.len(), done),
+        let (size, inverses) = (rows.len(), elimination.inverses);
+        let top = copy_of(entries.view_range(..done, done..));
+        let (left, spent) = if done < size {
+            (copy_of(entries.view_range(.., ..done)), entries)
+        } else {
+            let mut all: Vec<N> = entries.data.into();
+            all.shrink_to_fit();
+            (DMatrix::from_vec(size, size, all), DMatrix::from_vec(0, 0, Vec::new()))
         };
-        let top = copy_corner(&entries, 0..done, done);
-        let mut left: Vec<N> = entries.data.into();
-        left.truncate(rows.len() * done);
-        left.shrink_to_fit();
-        let left = DMatrix::from_vec(rows.len(), done, left);
-        (Self { rows, columns, left, top, inverses: elimination.inverses }, rest)
+        (Self { rows, columns, left, top, inverses }, spent)
+    }
+
+    /// The number of pivots.
+    pub fn steps(&self) -> usize {
+        self.inverses.len()
     }
 
     /// `(row, column, 1 / pivot)` for each step.
@@ -157,18 +165,11 @@ impl<N: nalgebra::Scalar> Front<N> {
     }
 }
 
-/// The given rows of the columns from `first` on.
-fn copy_corner<N: nalgebra::Scalar>(
-    matrix: &DMatrix<N>,
-    rows: std::ops::Range<usize>,
-    first: usize,
-) -> DMatrix<N> {
-    let columns = matrix.ncols() - first;
-    let mut entries = Vec::with_capacity(rows.len() * columns);
-    for column in matrix.columns_range(first..).column_iter() {
-        entries.extend_from_slice(&column.as_slice()[rows.clone()]);
-    }
-    DMatrix::from_vec(rows.len(), columns, entries)
+/// A column at a time, which is much faster than nalgebra's copy.
+fn copy_of<N: nalgebra::Scalar>(view: DMatrixView<N>) -> DMatrix<N> {
+    let mut entries = Vec::with_capacity(view.len());
+    view.column_iter().for_each(|column| entries.extend_from_slice(column.as_slice()));
+    DMatrix::from_vec(view.nrows(), view.ncols(), entries)
 }
 
 /// `start - a . b`.

@@ -24,6 +24,7 @@ mod ordering;
 mod pattern;
 mod reconstruct;
 mod refine;
+mod stages;
 mod symbolic;
 mod thin_rows;
 

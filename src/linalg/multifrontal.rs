@@ -36,6 +36,13 @@ pub(super) fn eliminate<F: Field>(
     Some(worker.fronts)
 }
 
+#[derive(Clone, Copy)]
+struct Complement {
+    front: usize,
+    /// How many of its leading rows still wait for a pivot.
+    waiting: usize,
+}
+
 /// Eliminates a run of fronts on one thread.
 struct Worker<'a, F: Field> {
     field: F,
@@ -47,8 +54,11 @@ struct Worker<'a, F: Field> {
     row_sums: Option<Vec<F::Number>>,
     fronts: Vec<Front<F::Number>>,
     entries: usize,
-    /// The unclaimed complements, each with the number of its leading rows that still wait.
-    complements: Vec<(usize, Piece<F::Number>)>,
+    /// The fronts whose complements are unclaimed, and the entries of those, one after another.
+    complements: Vec<Complement>,
+    stack: Vec<F::Number>,
+    /// The memory of the last front, for the next: fresh memory costs more than most fronts do.
+    spare: Vec<F::Number>,
     /// Where each row and column of the matrix lies in the current front.
     row_place: Vec<u32>,
     column_place: Vec<u32>,
@@ -73,6 +83,8 @@ impl<'a, F: Field> Worker<'a, F> {
             fronts,
             entries: 0,
             complements,
+            stack: Vec::new(),
+            spare: Vec::new(),
             row_place,
             column_place,
         }
@@ -104,41 +116,54 @@ impl<'a, F: Field> Worker<'a, F> {
             let ours = self.run(&plans[start..middle], Some(threads - threads / 2));
             ours.and(thread.join().expect("elimination does not panic"))
         })?;
+        let moved = |&Complement { front, waiting }| Complement {
+            front: front + self.fronts.len(),
+            waiting,
+        };
+        self.complements.extend(helper.complements.iter().map(moved));
         self.fronts.append(&mut helper.fronts);
-        self.complements.append(&mut helper.complements);
+        self.stack.append(&mut helper.stack);
+        self.entries += helper.entries;
         for (sum, more) in self.row_sums.iter_mut().flatten().zip(helper.row_sums.iter().flatten())
         {
             *sum = self.field.add(sum, more);
         }
+        drop(helper);
         self.run_in_order(&plans[end..])
     }
 
     fn run_in_order(&mut self, plans: &[FrontPlan]) -> Option<()> {
         for plan in plans {
-            let children = self.complements.split_off(self.complements.len() - plan.children);
-            let piece = self.assemble(plan, children)?;
+            let piece = self.assemble(plan)?;
             let candidates = piece.rows.len() - plan.boundary.len();
-            let (front, rest) =
+            let (front, spent) =
                 Front::eliminate(self.field, piece, candidates, self.row_sums.as_deref_mut(), None);
             if !plan.boundary.is_empty() {
-                self.complements.push((rest.rows.len() - plan.boundary.len(), rest));
+                let (steps, place) = (front.steps(), self.fronts.len());
+                self.complements.push(Complement { front: place, waiting: candidates - steps });
+                for column in spent.view_range(steps.., steps..).column_iter() {
+                    self.stack.extend_from_slice(column.as_slice());
+                }
             }
+            self.spare = spent.data.into();
             self.entries += front.entries();
             self.fronts.push(front);
         }
         Some(())
     }
 
-    fn assemble(
-        &mut self,
-        front: &FrontPlan,
-        children: Vec<(usize, Piece<F::Number>)>,
-    ) -> Option<Piece<F::Number>> {
+    /// Sums the front's own entries and its children's complements, which it claims.
+    fn assemble(&mut self, front: &FrontPlan) -> Option<Piece<F::Number>> {
+        let claimed = self.complements.len() - front.children;
+        let children = self.complements[claimed..].iter().map(|complement| {
+            let child = &self.fronts[complement.front];
+            (&child.rows[child.steps()..], &child.columns[child.steps()..], complement.waiting)
+        });
         let least = front.pivots.len() + front.boundary.len();
         let (mut rows, mut columns) = (Vec::with_capacity(least), Vec::with_capacity(least));
-        for (waiting, child) in &children {
-            rows.extend(&child.rows[..*waiting]);
-            columns.extend(&child.columns[..*waiting]);
+        for (child_rows, child_columns, waiting) in children.clone() {
+            rows.extend(&child_rows[..waiting]);
+            columns.extend(&child_columns[..waiting]);
         }
         let steps = front.pivots.clone().chain(front.boundary.iter().copied());
         rows.extend(steps.map(|step| self.order[step as usize]));
@@ -152,7 +177,10 @@ impl<'a, F: Field> Worker<'a, F> {
         if (self.entries + size * size) * size_of::<F::Number>() > MAX_FACTOR_BYTES {
             return None;
         }
-        let mut entries = vec![field.zero(); size * size];
+        let mut entries = std::mem::take(&mut self.spare);
+        entries.clear();
+        entries.reserve_exact(size * size);
+        entries.resize(size * size, field.zero());
         let mut add = |row: u32, column: u32, value: &F::Number| {
             let (i, j) = (self.row_place[row as usize], self.column_place[column as usize]);
             let entry = &mut entries[j as usize * size + i as usize];
@@ -166,15 +194,20 @@ impl<'a, F: Field> Worker<'a, F> {
                 add(row, *column, value);
             }
         }
-        for (_, mut child) in children {
-            child.rows.iter_mut().for_each(|row| *row = self.row_place[*row as usize]);
-            for (values, &column) in child.entries.column_iter().zip(&child.columns) {
+        let mut places = Vec::with_capacity(size);
+        for (child_rows, child_columns, _) in children.rev() {
+            places.clear();
+            places.extend(child_rows.iter().map(|&row| self.row_place[row as usize]));
+            let start = self.stack.len() - places.len().pow(2);
+            for (values, &column) in self.stack[start..].chunks(places.len()).zip(child_columns) {
                 let target = &mut entries[self.column_place[column as usize] as usize * size..];
-                for (value, &i) in values.as_slice().iter().zip(&child.rows) {
+                for (value, &i) in values.iter().zip(&places) {
                     target[i as usize] = field.add(&target[i as usize], value);
                 }
             }
+            self.stack.truncate(start);
         }
+        self.complements.truncate(claimed);
         Some(Piece { rows, columns, entries: DMatrix::from_vec(size, size, entries) })
     }
 }
