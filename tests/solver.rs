@@ -365,6 +365,24 @@ fn a_block_that_would_fill_in_is_iterated_without_being_asked() {
 }
 
 #[test]
+fn a_long_walk_keeps_a_tight_bound_in_doubles() {
+    let (size, half) = (300_000, Rational::new(1, 2));
+    let mut builder = SystemBuilder::default();
+    for state in 0..size {
+        let near = [state + 1, usize::wrapping_sub(state, 1)].into_iter().filter(|&j| j < size);
+        builder.row(&Rational::ONE, near.map(|j| (j, half.clone())));
+        builder.finish_state(Goal::Min);
+    }
+    let wanted: Vec<usize> = (0..size).step_by(997).collect();
+    let solution = solve(&builder.build(), &wanted, &Options::default()).unwrap();
+    assert_eq!(solution.stats.arithmetic, ["doubles"]);
+    for (state, value) in wanted.into_iter().zip(&solution.values) {
+        assert!(matches(value, &Value::Exact(((state + 1) * (size - state)).into())));
+        assert!(value.relative_error() < 2e-10);
+    }
+}
+
+#[test]
 fn a_free_loop_under_a_minimum_is_refused_until_its_worth_is_stated() {
     let rows = vec![(Rational::ZERO, vec![Rational::ONE]), (7.into(), vec![Rational::ZERO])];
     let equations = Equations { states: vec![(Goal::Min, rows)], endless: Endless::Unstated };

@@ -157,7 +157,7 @@ impl<F: Field> Inverse<F::Number> for Lu<F> {
 
 impl Inverse<f64> for Krylov {
     fn solve(&self, b: Vec<f64>, tolerance: f64) -> Result<Vec<f64>, Stop> {
-        self.solve(&b, tolerance).ok_or(Stop::Undecided)
+        self.solve(b, tolerance).ok_or(Stop::Undecided)
     }
 }
 

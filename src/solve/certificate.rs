@@ -15,6 +15,8 @@ use crate::system::Goal;
 pub(super) const ROUNDINGS_PER_ENTRY: usize = 4;
 /// With so few entries, that count is as good a bound as the residual gives.
 const FEW_ENTRIES: usize = 100;
+/// A bound of this many roundings keeps the promise with room to spare.
+const AMPLE_ROUNDINGS: usize = 1_000_000;
 /// Sweeps that try to repair a bound, before the rows that broke it are factored.
 const REPAIR_SWEEPS: usize = 6;
 const MAX_REFACTORINGS: usize = 50;
@@ -56,9 +58,9 @@ struct Bounds<'a, F: Arithmetic> {
 
 impl<F: Arithmetic> Bounds<'_, F> {
     /// The row's value minus its state's, as `b - exit x[i] + sum a[j] (x[j] - x[i])`. Neighbours'
-    /// values are close, so this form rounds far less than the plain one.
-    #[inline]
-    fn slack(&self, state: usize, row: usize) -> F::Number {
+    /// values are close, so this form rounds far less than the plain one. Also gives its error.
+    #[inline(always)]
+    fn residual(&self, state: usize, row: usize) -> (F::Number, F::Number) {
         let (field, x, equation) = (self.field, &self.best.values, &self.block.rows[row]);
         let lost = field.mul(&equation.exit, &x[state]);
         let mut gain = field.sub(&equation.constant.value, &lost);
@@ -74,17 +76,19 @@ impl<F: Arithmetic> Bounds<'_, F> {
             gain = field.add(&gain, &term);
             magnitude = field.add(&magnitude, &field.abs(&term));
         }
-        let gain = match self.block.goals[state] {
-            _ if row == self.best.policy[state] as usize => field.abs(&gain),
-            Goal::Max => gain,
-            Goal::Min => field.neg(&gain),
-        };
-        let rounding = field
-            .noise(&magnitude, self.block.terms(row).len() + equation.outside_terms as usize + 4);
-        field.add(
-            &field.add(&gain, &rounding),
-            &field.add(&equation.constant.error, &self.underflow),
-        )
+        let roundings = self.block.terms(row).len() + equation.outside_terms as usize + 4;
+        let inputs = field.add(&equation.constant.error, &self.underflow);
+        (gain, field.add(&field.noise(&magnitude, roundings), &inputs))
+    }
+
+    #[inline]
+    fn slack(&self, state: usize, row: usize) -> F::Number {
+        let (field, (gain, error)) = (self.field, self.residual(state, row));
+        match self.block.goals[state] {
+            _ if row == self.best.policy[state] as usize => field.add(&error, &field.abs(&gain)),
+            Goal::Max => field.add(&error, &gain),
+            Goal::Min => field.sub(&error, &gain),
+        }
     }
 
     /// A bound is set this far above what it needs, so that its own rounding cannot break it.
@@ -103,31 +107,43 @@ impl<F: Arithmetic> Bounds<'_, F> {
         slacks
     }
 
-    /// For a chain with no choices: the tighter of the residual's bound, which grows with the time
-    /// spent in the block, and the count of roundings, which grows with its size.
+    /// For a chain with no choices, the tightest of up to three bounds.
     fn for_chain(
         &self,
         evaluation: &Evaluation<F::Number>,
         entries: usize,
     ) -> Result<Vec<F::Number>, Stop> {
-        let (field, block) = (self.field, self.block);
+        let (field, block, roundings) = (self.field, self.block, ROUNDINGS_PER_ENTRY * entries);
+        let solve = |b: &dyn Fn(usize) -> F::Number| {
+            evaluation.solve(field, block, (0..block.size()).map(b).collect(), 0.0)
+        };
+        // The count of roundings grows with the block's size.
         let by_count = || {
-            let inputs = block.rows.iter().map(|row| {
-                let roundings = ROUNDINGS_PER_ENTRY * entries;
-                let rounding = field.noise(&field.abs(&row.constant.value), roundings);
-                field.add(&field.add(&rounding, &row.constant.error), &self.underflow)
-            });
-            evaluation.solve(field, block, inputs.collect(), 0.0)
+            solve(&|state| {
+                let constant = &block.rows[state].constant;
+                let rounding = field.noise(&field.abs(&constant.value), roundings);
+                field.add(&field.add(&rounding, &constant.error), &self.underflow)
+            })
         };
         if entries <= FEW_ENTRIES {
             return by_count();
         }
-        let slacks = (0..block.size()).map(|state| self.slack(state, state));
-        let errors = evaluation.solve(field, block, slacks.collect(), 0.0)?;
-        let is_loose = |(error, x)| {
-            field.exceeds(error, &field.noise(&field.abs(x), ROUNDINGS_PER_ENTRY * entries))
+        // The residuals' sizes pile up with the time spent in it.
+        let mut errors = solve(&|state| self.slack(state, state))?;
+        let exceed = |errors: &[F::Number], roundings: usize| {
+            let mut pairs = errors.iter().zip(&self.best.values);
+            pairs.any(|(error, x)| field.exceeds(error, &field.noise(&field.abs(x), roundings)))
         };
-        if !errors.iter().zip(&self.best.values).any(is_loose) {
+        if roundings > AMPLE_ROUNDINGS && exceed(&errors, AMPLE_ROUNDINGS) {
+            // With their signs they mostly cancel, and the count then applies only to that solve.
+            let steps = solve(&|state| self.residual(state, state).0)?;
+            errors = solve(&|state| {
+                let (gain, error) = self.residual(state, state);
+                field.add(&field.noise(&field.abs(&gain), roundings), &error)
+            })?;
+            errors.iter_mut().zip(steps).for_each(|(e, step)| *e = field.add(e, &field.abs(&step)));
+        }
+        if !exceed(&errors, roundings) {
             return Ok(errors);
         }
         Ok(errors.into_iter().zip(by_count()?).map(|(a, b)| field.smaller(a, b)).collect())

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
+use hashbrown::hash_table::{Entry, HashTable};
 use rustc_hash::FxBuildHasher;
 
 use crate::field::Rational;
@@ -21,24 +21,27 @@ pub(crate) struct Shape {
 pub(crate) struct Shapes {
     pub list: Vec<Shape>,
     pub factors: Lists<Rational>,
-    index: HashTable<u32>,
+    index: HashTable<(u32, u32)>,
     bytes: usize,
 }
 
 impl Shapes {
     /// The number of this shape, which is added if it is new.
     pub fn intern(&mut self, constant: &Rational, own: &Rational, factors: &[Rational]) -> u32 {
-        let key = |shape: &u32| {
-            let Shape { constant, own } = &self.list[*shape as usize];
-            (constant, own, &self.factors[*shape as usize])
+        // The table keeps part of each hash, so that growing it reads no shape.
+        let (mark, shape) =
+            (FxBuildHasher.hash_one((constant, own, factors)) as u32, self.list.len() as u32);
+        let hash = |&(mark, _): &(u32, u32)| u64::from(mark) << 32 | u64::from(mark);
+        let is_same = |&(other, known): &(u32, u32)| {
+            other == mark && {
+                let Shape { constant: its_constant, own: its_own } = &self.list[known as usize];
+                (its_constant, its_own, &self.factors[known as usize]) == (constant, own, factors)
+            }
         };
-        let hash = FxBuildHasher.hash_one((constant, own, factors));
-        if let Some(&shape) = self.index.find(hash, |shape| key(shape) == (constant, own, factors))
-        {
-            return shape;
-        }
-        let shape = self.list.len() as u32;
-        self.index.insert_unique(hash, shape, |shape| FxBuildHasher.hash_one(key(shape)));
+        match self.index.entry(hash(&(mark, shape)), is_same, hash) {
+            Entry::Occupied(known) => return known.get().1,
+            Entry::Vacant(place) => place.insert((mark, shape)),
+        };
         self.list.push(Shape { constant: constant.reduced(), own: own.reduced() });
         self.factors.push_list(factors.iter().map(Rational::reduced));
         let size = |number: &Rational| {

@@ -61,8 +61,9 @@ impl Rational {
     /// 1.
     pub const ONE: Self = Self::small(1, 1);
 
+    /// Parts that [`Self::small_parts`] has given.
     #[inline]
-    const fn small(numerator: i64, denominator: i64) -> Self {
+    pub(crate) const fn small(numerator: i64, denominator: i64) -> Self {
         Self(Repr::Small(numerator, NonZeroI64::new(denominator).expect("division by zero")))
     }
 
@@ -276,6 +277,14 @@ impl Rational {
             return self.clone();
         }
         match self.both_small(other) {
+            // Adding an integer leaves a fraction in lowest terms.
+            Some([a, b, c, d])
+                if b.min(d) == 1
+                    && let Ok(top) = i64::try_from(a * d + sign * c * b)
+                    && top != i64::MIN =>
+            {
+                Self::small(top, b.max(d) as i64)
+            }
             Some([a, b, c, d]) if b == d => Self::reduce(a + sign * c, b),
             Some([a, b, c, d]) => Self::reduce(a * d + sign * c * b, b * d),
             None if self.is_zero() && sign == Sign::Positive => other.clone(),
@@ -299,6 +308,7 @@ impl Rational {
         match (self.small_parts(), other.small_parts()) {
             (Some((1, 1)), _) | (_, Some((0, _))) => other.clone(),
             (_, Some((1, 1))) | (Some((0, _)), _) => self.clone(),
+            (_, Some((-1, 1))) => -self,
             (Some((a, b)), Some((c, d))) => {
                 Self::reduce(i128::from(a) * i128::from(c), i128::from(b) * i128::from(d))
             }

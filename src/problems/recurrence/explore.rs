@@ -7,13 +7,14 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Fault;
+use super::forms::{Forms, Target};
 use super::machine::{Machine, UNCOVERED};
 use super::pool::Word;
 use super::states::{Slot, States};
 use super::stretch::Stretch;
 use super::syntax::Clause;
 use super::tape::{Label, Labels, Tape};
-use super::template::{Equation, Target, Template, Templates};
+use super::template::{Equation, Template, Templates};
 use crate::graph::NONE;
 use crate::problems::Source;
 use crate::solve::Options;
@@ -267,7 +268,8 @@ impl<'a> Explorer<'a> {
         let recorded = self.record(slot);
         let mut labels = self.tape.labels.take().filter(|_| recorded.is_ok())?;
         let main = || {
-            Template::new(&self.tape.steps, &self.machine.pool, &mut Shapes::default()).main.choice
+            let (mut forms, mut shapes) = (Forms::default(), Shapes::default());
+            Template::new(&self.tape.steps, &self.machine.pool, &mut forms, &mut shapes).main.choice
         };
         Some(labels.swap_remove(nested.or_else(main)? as usize))
     }

@@ -18,6 +18,7 @@
 
 mod explore;
 mod expression;
+mod forms;
 mod lexer;
 mod linearity;
 mod machine;

@@ -16,16 +16,19 @@ pub const MAX_NUMBER_BITS: usize = 3_400_000;
 const MAX_POOL_BYTES: usize = 1 << 30;
 /// Words from here on stand for entries of the pool.
 const POOLED: i64 = 1 << 62;
+/// Words from here on hold a fraction: 31 bits of numerator, then 30 of denominator.
+const FRACTIONS: i64 = 3 << 61;
+const PART: i64 = 1 << 30;
 
-/// An integer within 2^62 of 0 as itself, or the place of any other value in the [`Pool`].
-/// Equal values have equal words.
+/// An integer within 2^62 of 0 as itself, a short fraction packed, or the place of any other value
+/// in the [`Pool`]. Equal values have equal words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Word(i64);
 
 impl Word {
     pub const ZERO: Self = Self(0);
-    /// No value has this word, or any above it.
-    pub const FIRST_UNUSED: i64 = POOLED + (1 << 40);
+    /// No value has any of these words.
+    pub const UNUSED: Range<i64> = POOLED + (1 << 40)..FRACTIONS;
 
     /// An integer known to be far within the range.
     #[inline]
@@ -98,6 +101,9 @@ impl Pool {
         let value = value.reduced();
         let bits = match value.small_parts() {
             Some((integer, 1)) if Word::fitting(integer).is_some() => return Ok(Word(integer)),
+            Some((top, bottom)) if top.abs() < PART && bottom < PART => {
+                return Ok(Word(FRACTIONS + (top + PART) * PART + bottom));
+            }
             Some(_) => 0,
             None => value.bits(),
         };
@@ -136,7 +142,10 @@ impl Pool {
 
     pub fn as_number(&self, word: Word) -> Result<Rational, Problem> {
         match self.entry(word) {
-            None => Ok(word.0.into()),
+            None if word.0 >= FRACTIONS => {
+                Ok(Rational::small((word.0 - FRACTIONS) / PART - PART, word.0 % PART))
+            }
+            None => Ok(Rational::small(word.0, 1)),
             Some(Entry::Number(number)) => Ok(number.clone()),
             Some(Entry::List(_)) => Err(Problem(
                 format!("a number is needed here, but this is the list {}", self.show(word)),
@@ -183,10 +192,9 @@ impl Pool {
 
     fn show_within(&self, word: Word, depth: usize) -> String {
         const SHOWN: usize = 12;
-        match self.entry(word) {
-            None => word.0.to_string(),
-            Some(Entry::Number(number)) => number.to_string(),
-            Some(Entry::List(items)) => {
+        match self.try_list(word) {
+            None => self.as_number(word).expect("not a list").to_string(),
+            Some(items) => {
                 let shown = if depth == 0 { 0 } else { SHOWN };
                 let texts = items.iter().take(shown).map(|&item| self.show_within(item, depth - 1));
                 let texts: Vec<String> =

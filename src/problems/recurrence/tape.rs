@@ -46,12 +46,14 @@ impl Step {
             Self::Choose(Goal::Min, options) => (5, options),
             Self::Choose(Goal::Max, options) => (6, options),
         };
-        Word::FIRST_UNUSED + (code << 32) + i64::from(count)
+        Word::UNUSED.start + (code << 32) + i64::from(count)
     }
 
     pub fn decode(bits: i64) -> Self {
-        match bits.saturating_sub(Word::FIRST_UNUSED) >> 32 {
-            ..0 => Self::Number(Word::from_bits(bits)),
+        if !Word::UNUSED.contains(&bits) {
+            return Self::Number(Word::from_bits(bits));
+        }
+        match (bits - Word::UNUSED.start) >> 32 {
             0 => Self::State(bits as u32),
             1 => Self::Negate,
             2 => Self::Multiply,

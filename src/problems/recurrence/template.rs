@@ -1,25 +1,20 @@
 //! Does the arithmetic of a tape, once for all the states that share it.
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
+use super::forms::{Form, Forms, Target};
 use super::pool::Pool;
-use super::tape::Step;
-use crate::field::Rational;
 use crate::system::{Goal, Shapes};
 
 /// Templates are forgotten once their tapes hold this many steps.
 const MAX_CACHED_STEPS: usize = 1 << 20;
-
-/// What a term of a template refers to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Target {
-    /// The state mentioned so-manieth on the tape.
-    Mention(u32),
-    /// A `min` or `max` inside the equation, which becomes a state of its own.
-    Nested(u32),
-}
+/// Past this many templates, one is kept only when its tape comes again: most never do.
+const ALWAYS_KEPT: usize = 1 << 10;
+const SIGHTINGS: usize = 1 << 16;
 
 /// The rows of one state: for each, its shape and its targets.
 #[derive(Debug)]
@@ -38,119 +33,50 @@ pub(super) struct Template {
     pub nested: Vec<Equation>,
 }
 
-/// `constant + sum factor * target`; a target may appear more than once.
-#[derive(Clone, Default)]
-struct Form {
-    constant: Rational,
-    terms: Vec<(Target, Rational)>,
-}
-
-impl Form {
-    fn of(target: Target) -> Self {
-        Self { constant: Rational::ZERO, terms: vec![(target, Rational::ONE)] }
-    }
-
-    fn scaled(mut self, scale: &Rational) -> Self {
-        self.merge();
-        self.constant = &self.constant * scale;
-        self.terms.iter_mut().for_each(|(_, factor)| *factor = &*factor * scale);
-        self
-    }
-
-    fn plus(mut self, other: Self) -> Self {
-        self.constant = self.constant + other.constant;
-        self.terms.extend(other.terms);
-        self
-    }
-
-    fn merge(&mut self) {
-        self.terms.sort_by_key(|(target, _)| *target);
-        self.terms.dedup_by(|(target, factor), (kept, sum)| {
-            if target == kept {
-                *sum = &*sum + factor;
-            }
-            target == kept
-        });
-        self.terms.retain(|(_, factor)| !factor.is_zero());
-    }
-
-    /// The row's shape and targets. `own` is the target that stands for the row's own state.
-    fn into_row(mut self, own: Option<Target>, shapes: &mut Shapes) -> (u32, Vec<Target>) {
-        self.merge();
-        let has_own = self.terms.first().is_some_and(|(target, _)| Some(*target) == own);
-        let own = if has_own { self.terms.remove(0).1 } else { Rational::ZERO };
-        let (targets, factors): (_, Vec<_>) = self.terms.into_iter().unzip();
-        (shapes.intern(&self.constant, &own, &factors), targets)
-    }
+/// A row's shape and targets. `own` is the target that stands for the row's own state.
+fn row(
+    Form { constant, terms }: Form,
+    own: Option<Target>,
+    shapes: &mut Shapes,
+) -> (u32, Vec<Target>) {
+    let mut terms = terms.into_iter().peekable();
+    let own = terms.next_if(|(target, _)| Some(*target) == own).map(|(_, factor)| factor);
+    let (targets, factors): (_, Vec<_>) = terms.unzip();
+    (shapes.intern(&constant, &own.unwrap_or_default(), &factors), targets)
 }
 
 impl Template {
-    pub fn new(tape: &[i64], pool: &Pool, shapes: &mut Shapes) -> Self {
-        let (mut form, mut choices) = run(tape, pool);
-        form.merge();
-        let mut equation = |goal, options: Vec<Form>, own, choice| Equation {
-            goal,
-            rows: options.into_iter().map(|form| form.into_row(own, shapes)).collect(),
-            choice,
-        };
+    pub fn new(tape: &[i64], pool: &Pool, forms: &mut Forms, shapes: &mut Shapes) -> Self {
+        let (form, mut choices) = forms.run(tape, pool);
         let own = Some(Target::Mention(0));
         let main = match form.terms[..] {
             // c + k max(a, b) is max(c + k a, c + k b), and needs no extra state.
             [(Target::Nested(choice), ref scale)] if scale.sign().is_gt() => {
                 let (goal, options) = &mut choices[choice as usize];
-                let shift = Form { constant: form.constant.clone(), terms: Vec::new() };
-                equation(
-                    *goal,
-                    options
-                        .drain(..)
-                        .map(|option| option.scaled(scale).plus(shift.clone()))
-                        .collect(),
-                    own,
-                    Some(choice),
-                )
+                let shifted = options.drain(..).map(|mut option| {
+                    option.constant = &form.constant + &(scale * &option.constant);
+                    option.terms.iter_mut().for_each(|(_, factor)| *factor = scale * factor);
+                    row(option, own, shapes)
+                });
+                Equation { goal: *goal, rows: shifted.collect(), choice: Some(choice) }
             }
-            _ => equation(Goal::Min, vec![form], own, None),
+            _ => Equation { goal: Goal::Min, rows: vec![row(form, own, shapes)], choice: None },
         };
-        let nested = (0..)
-            .zip(choices)
-            .map(|(choice, (goal, options))| equation(goal, options, None, Some(choice)));
+        let nested = (0..).zip(choices).map(|(choice, (goal, options))| {
+            let rows = options.into_iter().map(|option| row(option, None, shapes)).collect();
+            Equation { goal, rows, choice: Some(choice) }
+        });
         Self { tape: tape.into(), main, nested: nested.collect() }
     }
-}
-
-/// The form that a tape leaves, and the options of each choice on it.
-fn run(tape: &[i64], pool: &Pool) -> (Form, Vec<(Goal, Vec<Form>)>) {
-    let (mut stack, mut choices) = (Vec::<Form>::new(), Vec::new());
-    let pop = |stack: &mut Vec<Form>| stack.pop().expect("the tape is a whole expression");
-    for &bits in tape {
-        let form = match Step::decode(bits) {
-            Step::Number(word) => {
-                Form { constant: pool.as_number(word).expect("checked"), terms: Vec::new() }
-            }
-            Step::State(mention) => Form::of(Target::Mention(mention)),
-            Step::Negate => pop(&mut stack).scaled(&-Rational::ONE),
-            Step::Multiply => pop(&mut stack).scaled(&pop(&mut stack).constant),
-            Step::Divide => {
-                let divisor = pop(&mut stack).constant;
-                pop(&mut stack).scaled(&divisor.recip())
-            }
-            Step::Sum(terms) => {
-                stack.drain(stack.len() - terms as usize..).reduce(Form::plus).unwrap_or_default()
-            }
-            Step::Choose(goal, options) => {
-                choices.push((goal, stack.split_off(stack.len() - options as usize)));
-                Form::of(Target::Nested(choices.len() as u32 - 1))
-            }
-        };
-        stack.push(form);
-    }
-    (pop(&mut stack), choices)
 }
 
 /// The templates of recent tapes.
 #[derive(Default)]
 pub(super) struct Templates {
-    by_tape: FxHashMap<Box<[i64]>, Rc<Template>>,
+    forms: Forms,
+    by_tape: HashTable<Rc<Template>>,
+    /// Parts of the hashes of tapes that were not kept.
+    seen: Vec<u16>,
     cached_steps: usize,
     /// For each unknown, the template of its latest state: usually the right one again.
     latest: Vec<Option<Rc<Template>>>,
@@ -169,21 +95,31 @@ impl Templates {
             self.latest.resize(unknown + 1, None);
         }
         let known = self.latest[unknown].take().filter(|latest| *latest.tape == *tape);
-        let template = known
-            .or_else(|| self.by_tape.get(tape).cloned())
-            .unwrap_or_else(|| self.add(tape, pool, shapes));
+        let template = known.unwrap_or_else(|| self.find(tape, pool, shapes));
         self.latest[unknown].insert(template)
     }
 
     #[inline(never)]
-    fn add(&mut self, tape: &[i64], pool: &Pool, shapes: &mut Shapes) -> Rc<Template> {
+    fn find(&mut self, tape: &[i64], pool: &Pool, shapes: &mut Shapes) -> Rc<Template> {
+        let hash = FxBuildHasher.hash_one(tape);
+        if let Some(template) = self.by_tape.find(hash, |template| *template.tape == *tape) {
+            return Rc::clone(template);
+        }
+        let template = Rc::new(Template::new(tape, pool, &mut self.forms, shapes));
+        if self.by_tape.len() >= ALWAYS_KEPT {
+            self.seen.resize(SIGHTINGS, 0);
+            let (place, mark) = (hash as usize % SIGHTINGS, (hash >> 32) as u16);
+            if std::mem::replace(&mut self.seen[place], mark) != mark {
+                return template;
+            }
+        }
         self.cached_steps += tape.len();
         if self.cached_steps > MAX_CACHED_STEPS {
             self.by_tape.clear();
             self.cached_steps = tape.len();
         }
-        let template = Rc::new(Template::new(tape, pool, shapes));
-        self.by_tape.insert(tape.into(), Rc::clone(&template));
+        self.by_tape
+            .insert_unique(hash, Rc::clone(&template), |old| FxBuildHasher.hash_one(&old.tape));
         template
     }
 }
