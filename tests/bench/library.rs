@@ -1,15 +1,24 @@
-//! Times one library call for `tests/bench/run.py`: `library WORK SIZE` prints the best of three
-//! runs, in seconds.
+//! Times one library call for `tests/bench/run.py`, and prints the seconds.
+//!
+//! `library WORK SIZE` factors a random dense matrix. `library JOB SIZE NUMBERS FILE` does to a file
+//! what the command would, short of printing.
 
 use std::hint::black_box;
+use std::path::Path;
 use std::time::Instant;
 
+use cyclic_dp::explain::Lesson;
 use cyclic_dp::field::{Floats, Rationals};
 use cyclic_dp::linalg::{Lifting, Lu, Pivoting, SparseMatrix};
-use cyclic_dp::{Modulo, Rational};
+use cyclic_dp::problems::chain::{Find, Query, Reading};
+use cyclic_dp::problems::linear::{Equations, Matrix};
+use cyclic_dp::problems::{Extras, Input, dice};
+use cyclic_dp::{Model, Modulo, Numbers, Options, Rational, Refusal, Terms, render, verify};
 use nalgebra::DMatrix;
 
-fn best_of_three<I: Clone, O>(input: &I, work: impl Fn(I) -> O) -> f64 {
+const PRIME: u64 = 998_244_353;
+
+fn best_of<I: Clone, O>(runs: usize, input: &I, work: impl Fn(I) -> O) -> f64 {
     let once = |_| {
         let (input, start) = (input.clone(), Instant::now());
         let output = black_box(work(input));
@@ -17,31 +26,99 @@ fn best_of_three<I: Clone, O>(input: &I, work: impl Fn(I) -> O) -> f64 {
         drop(output);
         seconds
     };
-    (0..3).map(once).fold(f64::INFINITY, f64::min)
+    (0..runs).map(once).fold(f64::INFINITY, f64::min)
 }
 
-fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [work, size, ..] = &arguments[..] else { return eprintln!("usage: library WORK SIZE") };
-    let (size, mut random) = (size.parse().expect("a size"), fastrand::Rng::with_seed(1));
+fn dense(work: &str, size: usize) -> f64 {
+    const RUNS: usize = 5;
+    let mut random = fastrand::Rng::with_seed(1);
     let integers = DMatrix::from_fn(size, size, |_, _| random.i32(-1000..=1000));
-    let seconds = match work.as_str() {
+    match work {
         "dense-f64" => {
-            best_of_three(&integers.map(f64::from), |a| Lu::dense(Floats, a, Pivoting::Partial))
+            best_of(RUNS, &integers.map(f64::from), |a| Lu::dense(Floats, a, Pivoting::Partial))
         }
-        "dense-nalgebra" => best_of_three(&integers.map(f64::from), DMatrix::lu),
+        "dense-nalgebra" => best_of(RUNS, &integers.map(f64::from), DMatrix::lu),
         "dense-mod" => {
-            let field = Modulo::new(998_244_353).expect("a prime");
-            let residues = integers.map(|_| random.u64(..field.prime()));
-            best_of_three(&residues, |a| {
+            let field = Modulo::new(PRIME).expect("a prime");
+            best_of(RUNS, &integers.map(|_| random.u64(..PRIME)), |a| {
                 Lu::dense(field, a, Pivoting::Partial).map(|lu| lu.solve(vec![1; size]))
             })
         }
-        "dense-exact" => best_of_three(&integers.map(Rational::from), |a| {
+        "dense-exact" => best_of(RUNS, &integers.map(Rational::from), |a| {
             let lifting = Lifting::new(&SparseMatrix::from_dense(Rationals, &a));
             lifting.map(|lifting| lifting.solve(&vec![Rational::ONE; size]))
         }),
         other => panic!("no work is called {other}"),
+    }
+}
+
+fn keep<T>(result: T) {
+    drop(black_box(result));
+}
+
+fn feature(job: &str, size: usize, path: &Path, options: &Options) -> Result<(), Refusal> {
+    let extras = Extras { all: job == "all", policy: job == "policy" };
+    match (Input::open(path, None, Reading::default())?, job) {
+        (_, "model") => {
+            let half = || Rational::new(1, 2);
+            let walk = |&i: &usize| match i % size {
+                0 => Terms::constant(0),
+                _ => Terms::constant(1).plus(half(), i - 1).plus(half(), i + 1),
+            };
+            Model::explore([size / 2], walk, options)?.value(&(size / 2), options).map(keep)
+        }
+        (Input::Recurrence(program), "verify") => {
+            let compiled = program.compile(options)?;
+            let default = |options: &Options| {
+                let answers = compiled.solve(extras, options)?.answers;
+                Ok(answers.into_iter().map(|answer| answer.value).collect())
+            };
+            verify::system(&compiled, default, &verify::Settings::default()).map(keep)
+        }
+        (Input::Recurrence(program), "explain") => {
+            Lesson::of_recurrence("", &program.compile(options)?, options).map(keep)
+        }
+        (Input::Recurrence(program), "export") => Equations::new(&program.compile(options)?)
+            .map(|equations| keep(render::market::equations(&equations))),
+        (Input::Recurrence(program), _) => program.solve(extras, options).map(keep),
+        (Input::Chain(chain), _) => {
+            let find = match job {
+                "steps" => Find::Steps,
+                "variance" => Find::Variance,
+                "visits" => Find::Visits,
+                "distribution" => Find::Distribution,
+                _ => Find::Chance,
+            };
+            let within = (job == "within").then_some(100);
+            chain.into_report(&Query { within, ..Query::new(find) }, options).map(keep)
+        }
+        (Input::Matrix(matrix), "determinant") => matrix.determinant(options).map(keep),
+        (Input::Matrix(matrix), "rank") => matrix.rank().map(keep),
+        (Input::Matrix(matrix), "inverse") => matrix.inverse(options).map(keep),
+        (Input::Matrix(matrix), _) => {
+            let rhs = Matrix::open(&path.with_file_name("feature-rhs.mtx"), size)?;
+            matrix.solve(&rhs, options).map(keep)
+        }
+        (Input::Dice(games), _) => dice::solve(&games, Default::default(), options).map(keep),
+        (Input::Maze(maze), _) => maze.solve(Default::default(), options).map(keep),
+    }
+}
+
+fn main() {
+    let arguments: Vec<String> =
+        std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let seconds = match &arguments[..] {
+        [work, size] => dense(work, size.parse().expect("a size")),
+        [job, size, numbers, path] => {
+            let options = Options::new(match numbers.as_str() {
+                "decimal" => Numbers::Decimal,
+                "exact" => Numbers::Exact,
+                _ => Numbers::Modulo(Modulo::new(PRIME).expect("a prime")),
+            });
+            let size = size.parse().expect("a size");
+            best_of(1, &(), |()| feature(job, size, path.as_ref(), &options).expect("an answer"))
+        }
+        _ => return eprintln!("usage: library WORK SIZE [NUMBERS FILE]"),
     };
     println!("{seconds}");
 }

@@ -10,15 +10,18 @@ from threadpoolctl import threadpool_limits
 
 from timing import Row, call_seconds, library_seconds, one_core
 
+# As many as library.rs takes the best of.
+RUNS = 5
+
 
 def integers(size: int, low: int, high: int) -> list[list[int]]:
     return [[int(entry) for entry in row] for row in np.random.default_rng(1).integers(low, high, (size, size))]
 
 
 def lapack_seconds(threads: int) -> float:
-    matrices = [np.array(integers(2000, -1000, 1001), dtype=float, order="F") for _ in range(3)]
+    matrices = [np.array(integers(2000, -1000, 1001), dtype=float, order="F") for _ in range(RUNS)]
     with threadpool_limits(threads):
-        return call_seconds(lambda: scipy.linalg.lapack.dgetrf(matrices.pop(), overwrite_a=True))
+        return call_seconds(lambda: scipy.linalg.lapack.dgetrf(matrices.pop(), overwrite_a=True), RUNS)
 
 
 def dense() -> Iterator[Row]:
@@ -32,9 +35,9 @@ def dense() -> Iterator[Row]:
 
         prime = 998244353
         residues, ones = flint.nmod_mat(integers(1000, 0, prime), prime), flint.nmod_mat([[1]] * 1000, prime)
-        theirs = call_seconds(lambda: residues.solve(ones))
+        theirs = call_seconds(lambda: residues.solve(ones), RUNS)
         yield Row("dense modulo a prime, n = 1000", "FLINT", library_seconds("dense-mod", 1000), theirs, "1x")
 
         fractions, side = flint.fmpq_mat(integers(200, -1000, 1001)), flint.fmpq_mat([[1]] * 200)
-        theirs = call_seconds(lambda: fractions.solve(side))
+        theirs = call_seconds(lambda: fractions.solve(side), RUNS)
         yield Row("dense exact, n = 200", "FLINT", library_seconds("dense-exact", 200), theirs, "1x")

@@ -9,6 +9,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
+import features
 import judge
 import matrices
 import models
@@ -38,11 +39,12 @@ def main() -> None:
     parser.add_argument("--models", type=Path, default=ROOT / "target" / "drn", help="the folder of NAME.drn files")
     parser.add_argument("--index", type=Path, default=ROOT / "target" / "drn" / "index.tsv", help="their questions")
     parser.add_argument("--dense", action="store_true", help="against LAPACK, nalgebra and FLINT")
+    parser.add_argument("--features", nargs="?", const="", metavar="WORD", help="the table of features, with no peer")
     options = parser.parse_args()
-    subprocess.run(["cargo", "build", "-q", "--release"], cwd=ROOT, check=True)
-    SCRATCH.mkdir(parents=True, exist_ok=True)
-    print(Row.HEADER)
-    for row in rows(options):
+    subprocess.run(["cargo", "install", "-q", "--locked", "--path", ROOT, "--root", SCRATCH], check=True)
+    is_alone = options.features is not None
+    print(features.HEADER if is_alone else Row.HEADER)
+    for row in features.features(options.features) if is_alone else rows(options):
         print(row, flush=True)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SCRATCH = ROOT / "target" / "bench"
-CYCLIC = str(ROOT / "target" / "release" / "cyclic")
+CYCLIC = str(SCRATCH / "bin" / "cyclic")
 NOTHING = Path(os.devnull)
 
 Command = Sequence[str]
@@ -27,6 +27,7 @@ def seconds(command: Command, stdin: Path = NOTHING) -> float:
     redirects = [
         (os.POSIX_SPAWN_OPEN, 0, str(stdin), os.O_RDONLY, 0),
         (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+        (os.POSIX_SPAWN_DUP2, 1, 2),
     ]
     start = time.perf_counter()
     _, status = os.waitpid(os.posix_spawnp(command[0], list(command), {}, file_actions=redirects), 0)
@@ -57,9 +58,9 @@ def peak_megabytes(command: Command, stdin: Path = NOTHING) -> float:
     return int(report.read_text()) / 1024
 
 
-def library_seconds(work: str, size: int) -> float:
+def library_seconds(work: str, size: int, *more: str) -> float:
     bench = ["cargo", "bench", "-q", "--manifest-path", str(ROOT / "Cargo.toml"), "--bench", "library"]
-    return float(output([*bench, "--", work, str(size)]))
+    return float(output([*bench, "--", work, str(size), *more]))
 
 
 @contextmanager
