@@ -96,6 +96,18 @@ fn a_huge_n_has_its_closed_form() {
 }
 
 #[test]
+fn a_power_of_ten_past_the_digits_of_a_double_is_printed_right() {
+    // Each roll adds 3 or resets, evenly, so the answer is 2^(n / 3 + 2) - 2.
+    for (n, digits, power) in [
+        ("1000000000000000000", "1.73631942669", "e100343331887993732\n"),
+        ("920431560277720218", "2.41317436687", "e92359169533131188\n"),
+    ] {
+        let answer = cyclic(&["dice"], format!("1\n{n} 1 1 2 1 1 2")).answer();
+        assert!(answer.starts_with(digits) && answer.ends_with(power), "{answer}");
+    }
+}
+
+#[test]
 fn a_prime_that_divides_the_number_of_rolls_still_gives_the_residue() {
     let game = Game::new(0, [2, 2, 2], [1, 1, 1]).unwrap();
     let modulo = |prime| Options::new(Numbers::Modulo(Modulo::new(prime).unwrap()));

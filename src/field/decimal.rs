@@ -93,18 +93,27 @@ fn round_in_integers(value: Wide, significant: u32) -> Option<(u64, i64)> {
     Some((((scaled + (1 << (shift - 1))) >> shift) as u64, first as i64))
 }
 
-#[cold]
+fn power_of_ten(exponent: i64) -> Wide {
+    let small = POWERS_OF_TEN.get(exponent as usize);
+    small.map_or_else(|| Wide::from(10.0).powi(exponent), |&power| Wide::from(power as f64))
+}
+
+#[inline(never)]
 fn round_at_any_size(size: Wide, significant: u32) -> (u64, i64) {
     let ten = Wide::from(10.0);
     let mut exponent = size.log10().floor() as i64;
-    let mut mantissa = size / ten.powi(exponent);
-    // The logarithm may be a rounding off next to a power of ten.
-    if mantissa < Wide::ONE {
+    let mut mantissa = match exponent {
+        ..0 => size * power_of_ten(-exponent),
+        _ => size / power_of_ten(exponent),
+    };
+    // The logarithm is a rounding off, which past 2^53 is many powers of ten.
+    while mantissa < Wide::ONE {
         (mantissa, exponent) = (mantissa * ten, exponent - 1);
-    } else if mantissa >= ten {
+    }
+    while mantissa >= ten {
         (mantissa, exponent) = (mantissa / ten, exponent + 1);
     }
-    let scaled = mantissa * ten.powi(i64::from(significant) - 1);
+    let scaled = mantissa * power_of_ten(i64::from(significant) - 1);
     let near = scaled.to_f64().round();
     let rest = (scaled - Wide::from(near)).to_f64().round();
     ((near as i64 + rest as i64) as u64, exponent)

@@ -68,7 +68,7 @@ impl Modulo {
         })
     }
 
-    fn pow(self, base: u64, exponent: u64) -> u64 {
+    pub(crate) fn pow(self, base: u64, exponent: u64) -> u64 {
         (0..u64::BITS - exponent.leading_zeros()).rev().fold(1, |power, bit| {
             let square = self.mul(&power, &power);
             if exponent >> bit & 1 == 1 { self.mul(&square, &base) } else { square }

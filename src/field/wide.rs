@@ -18,6 +18,7 @@ pub struct Wide {
 }
 
 /// Products stop shrinking here, far below any answer, so that squaring again and again never wraps.
+/// Only chances that are then added to larger ones get so small; nothing divides by them.
 const LEAST_EXPONENT: i64 = -(1 << 61);
 
 /// 2^exponent, for an exponent within a double's normal range.

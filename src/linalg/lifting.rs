@@ -1,12 +1,13 @@
 //! Exact solving by Dixon's lifting: factor once modulo a prime, then find the solution's digits in
 //! that base one at a time, and read the fractions off them.
 
-use dashu_base::{BitTest, DivRemEuclid, Gcd, RemEuclid, UnsignedAbs};
+use dashu_base::{BitTest, DivRemEuclid, Gcd, UnsignedAbs};
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::{IBig, UBig};
 
+use super::remainders::{from_residues, residue};
 use super::{Error, Lu, Pivoting, SparseMatrix, reconstruct};
-use crate::field::{Field, Modulo, Rational};
+use crate::field::{Modulo, Rational};
 
 /// Dense factoring is fastest below 2^32; sparse solves cost the same for any prime.
 const NARROW_BITS: u32 = 31;
@@ -107,22 +108,12 @@ impl Lifting {
         let row_bits =
             |row| self.integers.row(row).map(|(_, a)| a.unsigned_abs()).sum::<UBig>().bit_len();
         let bits: usize = (0..self.integers.size()).map(row_bits).sum();
-        let (mut value, mut modulus) = (IBig::ZERO, IBig::ONE);
-        while modulus.bit_len() <= bits + 1 {
-            let field = Modulo::random(self.field.prime().bit_len() as u32);
-            let (known, step) = (residue(&value, field), residue(&modulus, field));
-            if step == 0 {
-                continue;
-            }
-            let wanted = match factor(&self.integers, field) {
-                Err(Error::Singular { .. }) => 0,
-                other => other?.determinant(),
-            };
-            value += &modulus * field.div(&field.sub(&wanted, &known), &step);
-            modulus *= field.prime();
-        }
-        let centred = if value.bit_len() > bits { value - modulus } else { value };
-        Ok(Rational::from_parts(centred, self.row_scales.iter().product()))
+        let modular = |field| match factor(&self.integers, field) {
+            Err(Error::Singular { .. }) => Ok(vec![0]),
+            other => Ok(vec![other?.determinant()]),
+        };
+        let value = from_residues(1, bits, self.field.prime().bit_len() as u32, modular)?.remove(0);
+        Ok(Rational::from_parts(value, self.row_scales.iter().product()))
     }
 
     /// `x = A \ r (mod p)`, then `r = (r - A x) / p`.
@@ -210,14 +201,6 @@ impl Powers {
 fn factor(integers: &SparseMatrix<IBig>, field: Modulo) -> Result<Lu<Modulo>, Error> {
     let residues = integers.try_map(|_, value| Some(residue(value, field)));
     Lu::sparse(field, &residues.expect("every entry converts"), Pivoting::Partial)
-}
-
-fn residue(value: &IBig, field: Modulo) -> u64 {
-    match i64::try_from(value) {
-        Ok(small) if small < 0 => field.neg(&(small.unsigned_abs() % field.prime())),
-        Ok(small) => small as u64 % field.prime(),
-        Err(_) => u64::try_from(value.rem_euclid(IBig::from(field.prime()))).expect("a residue"),
-    }
 }
 
 fn common_denominator<'a>(values: impl Iterator<Item = &'a Rational>) -> IBig {

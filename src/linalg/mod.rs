@@ -24,6 +24,7 @@ mod ordering;
 mod pattern;
 mod reconstruct;
 mod refine;
+mod remainders;
 mod stages;
 mod symbolic;
 mod thin_rows;
@@ -36,6 +37,7 @@ pub use lifting::Lifting;
 pub use lu::Lu;
 pub use matrix::SparseMatrix;
 pub(crate) use refine::{Refinement, inverse_norm, row_norm};
+pub(crate) use remainders::from_residues;
 
 /// How elimination finds each pivot.
 #[derive(Clone, Debug)]

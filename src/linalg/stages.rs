@@ -32,11 +32,13 @@ impl<F: Field> Elimination<F> {
         loop {
             let swaps = self.swaps[first + start..].to_vec();
             let steps = swaps.len();
+            // A stage that found no good pivot is the last.
             let next = if start + steps < end { 0 } else { STAGE.min(width - end) };
             let mut rows = a.rows_range_mut(start..);
             let (lower, mut right) = rows.columns_range_pair_mut(start..start + steps, end..);
             let (lower, sums) = (&lower.as_view(), sums.get_mut(start..).unwrap_or_default());
             let (mut lead, mut rest) = right.columns_range_pair_mut(..next, next..);
+            // The next stage needs its rows' sums over its own columns, before the rest are updated.
             let mut lead_sums = own_sums(field, sums, steps + next, rest.as_view());
             if !sums.is_empty() {
                 substitute_forward(field, lower, sums);

@@ -64,6 +64,7 @@ impl<F: Arithmetic> Solver<'_, F> {
         let (shape, targets) =
             (self.system.shape_of[row] as usize, &self.system.graph.targets[row]);
         let (cached, known) = block.rows.inner[shape & (block.rows.inner.len() - 1)];
+        // With every target pending, none is infinite, so all are in the block.
         let is_inside = |target: &u32| self.status(*target as usize) == Status::Pending;
         if cached as usize != shape || !targets.iter().all(is_inside) {
             return false;

@@ -27,10 +27,7 @@ impl<F: Arithmetic> Solver<'_, F> {
         level_of: impl Fn(u32) -> u32,
     ) -> Option<Lists<u32>> {
         let shared = shared_states(components.iter());
-        if shared < MIN_STATES.max(components.items().len() / 2)
-            || self.strategy.rounds.is_some()
-            || *THREADS == 1
-        {
+        if shared < MIN_STATES.max(components.items().len() / 2) || self.strategy.rounds.is_some() {
             return None;
         }
         let levels: Vec<u32> = components.iter().map(|states| level_of(states[0])).collect();

@@ -5,7 +5,7 @@
 //! Both depend only on the distance `n - i`, so games with the same dice share one table.
 
 use super::table::Table;
-use super::{Dice, Game, Method, doubling};
+use super::{Dice, Game, Method, doubling, exact};
 use crate::field::{Field, Floats, Rational, Rationals, WideFloats};
 use crate::problems::Refusal;
 use crate::solve::{Numbers, Value};
@@ -15,10 +15,7 @@ const ROUNDINGS_PER_STEP: f64 = 8.0;
 /// Up to this n, doubles keep the accuracy promise.
 const MAX_N_IN_DOUBLES: u64 = 1_000_000;
 /// Past this many multiplications, even `Method::Coefficients` doubles.
-const LONG_TABLE: f64 = 1e8;
-/// Exact answers are refused past this length, or this many operations on words.
-const MAX_EXACT_BITS: f64 = 2e7;
-const MAX_EXACT_WORK: f64 = 1e11;
+pub(super) const LONG_TABLE: f64 = 1e8;
 
 /// A and `1 - B` at some distance from the end.
 pub(super) struct Pair<N> {
@@ -65,21 +62,8 @@ pub(super) fn expectations(
     if let Some(values) = quick {
         return Ok(values);
     }
-    let bits = farthest as f64 / 3.0 * (dice.rolls() as f64).log2();
-    if bits > MAX_EXACT_BITS
-        || bits / 64.0 * table_work(dice, farthest).min(doubling_work(dice, farthest))
-            > MAX_EXACT_WORK
-    {
-        let cause = format!(
-            "the exact answer has about {:.0} digits, which is past the limit for these dice",
-            bits * std::f64::consts::LOG10_2
-        );
-        return Err(
-            Refusal::new(cause).remedy("ask for decimals, or for residues modulo a large prime")
-        );
-    }
-    let exact = closed(Rationals, dice, ends, method, Value::Exact);
-    exact.into_iter().flatten().map(|value| Ok(value.into_kind(numbers)?)).collect()
+    let exact = exact::expectations(dice, ends, method)?;
+    exact.into_iter().map(|value| Ok(Value::Exact(value).into_kind(numbers)?)).collect()
 }
 
 impl Game {
@@ -106,17 +90,17 @@ fn closed<F: Field>(
     pairs(field, dice, ends, method)?.map(quotient).collect()
 }
 
-fn table_work(dice: Dice, n: u64) -> f64 {
+pub(super) fn table_work(dice: Dice, n: u64) -> f64 {
     n as f64 * dice.longest_step() as f64
 }
 
-fn doubling_work(dice: Dice, n: u64) -> f64 {
+pub(super) fn doubling_work(dice: Dice, n: u64) -> f64 {
     let width = dice.longest_step() as f64;
     2.0 * (width + 16.0).powi(2) * f64::from((n / width as u64 + 2).ilog2())
 }
 
 /// The pair at each distance, in order of page; `None` if the modulus divides the number of rolls.
-fn pairs<F: Field>(
+pub(super) fn pairs<F: Field>(
     field: F,
     dice: Dice,
     ends: impl Ends,

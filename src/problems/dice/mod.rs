@@ -17,6 +17,7 @@
 mod coefficients;
 mod compile;
 mod doubling;
+mod exact;
 mod parse;
 mod table;
 

@@ -80,8 +80,15 @@ impl<F: Field> Table<F> {
                 let latest = &hits[hits.len() - width..];
                 hits.extend(correlate::<F, SHORTEST_STEP>(field, steps, latest));
             }
-            let before = |count: usize| &hits[*margin + LEAP - count..][..count];
-            let landing = |count| correlate::<F, 1>(field, &steps[..count], before(count));
+            // The step that lands starts from one of the first `LEAP` places.
+            let landing = |longest: usize| {
+                let count = longest.min(LEAP);
+                correlate::<F, 1>(
+                    field,
+                    &steps[longest - count..longest],
+                    &hits[*margin + LEAP - count..],
+                )
+            };
             *landings = (1..=width).map(landing).map(|[chance]| chance).collect();
         }
         leap(field, hits, totals, landings, end);

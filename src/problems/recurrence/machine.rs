@@ -105,6 +105,12 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     fn apply(&mut self, operator: Operator, a: Word, b: Word, node: &Node) -> Result<Word, Fault> {
         let result = self.pool.apply(operator, a, b).map_err(|problem| problem.at(&node.span))?;
+        self.spend(
+            long_steps(
+                [a, b, result].map(|word| self.pool.bits(word)).into_iter().fold(0, usize::max),
+            ),
+            node,
+        )?;
         // Joining or repeating lists is a loop over their items.
         if let (Operator::Add | Operator::Multiply, Some(items)) =
             (operator, self.pool.try_list(result))
@@ -267,10 +273,10 @@ impl<'a> Machine<'a> {
         let (mut total, mut count) = (Rational::ZERO, 0_u64);
         self.each(items, &mut |machine, item| {
             (total, count) = (&total + &machine.number(item)?, count + 1);
-            if total.small_parts().is_none() && total.bits() > MAX_NUMBER_BITS {
-                return Err(Problem::too_long().at(&node.span));
+            match total.small_parts().map_or_else(|| total.bits(), |_| 0) {
+                bits @ ..=MAX_NUMBER_BITS => machine.spend(long_steps(bits), node),
+                _ => Err(Problem::too_long().at(&node.span)),
             }
-            Ok(())
         })?;
         let result = match fold {
             Fold::Sum => Ok(total),
@@ -486,6 +492,11 @@ impl<'a> Machine<'a> {
             format!("`{}({})`", definition.name, arguments.join(", "))
         }
     }
+}
+
+/// An operation on a long number counts as a step for every few words of it.
+fn long_steps(bits: usize) -> u64 {
+    bits as u64 / 256
 }
 
 /// The hint for a call or state that no clause covers.

@@ -154,6 +154,11 @@ impl Pool {
         }
     }
 
+    /// The length of a number that is too long for its word, and otherwise 0.
+    pub fn bits(&self, word: Word) -> usize {
+        if let Some(Entry::Number(number)) = self.entry(word) { number.bits() } else { 0 }
+    }
+
     pub fn try_list(&self, word: Word) -> Option<&Rc<[Word]>> {
         if let Entry::List(items) = self.entry(word)? { Some(items) } else { None }
     }

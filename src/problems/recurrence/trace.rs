@@ -5,6 +5,9 @@
 //! added, or multiplied by what is the same in both, each is linear in t. So a value that is the
 //! same in both is the same all along the line, and a comparison keeps its outcome up to a point
 //! that the two runs predict.
+//!
+//! This holds only if every use of a value is noted, except adding it, negating it, passing it on,
+//! or taking it as an index of a state. `Machine::value` notes the worst; `operand` leaves it to its caller.
 
 use std::ops::RangeInclusive;
 
