@@ -78,6 +78,16 @@ fn no_program_hangs_the_command() {
 }
 
 #[test]
+fn an_interrupt_ends_the_program_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let sign = folder.path().join("still-running");
+    let script = format!("kill -INT $PPID; sleep 0.7; touch '{}'", sign.display());
+    stress("dice --time-limit 30", &script).assert_refused(&["interrupted"]);
+    std::thread::sleep(Duration::from_secs(1));
+    assert!(!sign.exists());
+}
+
+#[test]
 fn a_program_that_cannot_start_is_refused() {
     cyclic(&["stress", "dice", "--", "./absent; true"], "")
         .assert_refused(&["./absent; true", "no shell"]);

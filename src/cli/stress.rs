@@ -2,12 +2,14 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
 use cyclic_dp::Refusal;
 use cyclic_dp::render::marking;
 use cyclic_dp::stress::Program;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Output;
 use super::generate::Inputs;
@@ -46,7 +48,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl Stress {
     pub fn run(mut self) -> Result<Output, Refusal> {
         let path = self.command.remove(0);
-        let program = Program { path, arguments: self.command, time_limit: self.time_limit };
+        let (arguments, time_limit) = (self.command, self.time_limit);
+        let program = Program { path, arguments, time_limit, interrupted: Arc::default() };
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, Arc::clone(&program.interrupted))
+                .expect("both signals can be caught");
+        }
         let progress = super::progress::on_terminal();
         Ok(match self.inputs.sequence().stress(&program, self.runs as usize, &progress)? {
             None => Output::text(format!("passed {0} of {0} runs\n", self.runs)),

@@ -2,7 +2,9 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read, Seek, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
@@ -15,6 +17,8 @@ use crate::problems::Refusal;
 const MOST_OUTPUT: usize = 1 << 20;
 /// How long to wait for a stream that a stray child holds open.
 const GRACE: Duration = Duration::from_millis(250);
+/// How often to look for an interrupt.
+const GLANCE: Duration = Duration::from_millis(50);
 
 /// A command, run with no shell. It reads standard input and writes standard output.
 #[derive(Clone, Debug)]
@@ -25,6 +29,9 @@ pub struct Program {
     pub arguments: Vec<OsString>,
     /// The wall-clock time that one run may take.
     pub time_limit: Duration,
+    /// Set this to end the run and refuse. The program has a process group of its own, which an
+    /// interrupt from the terminal does not reach.
+    pub interrupted: Arc<AtomicBool>,
 }
 
 pub(super) struct Run {
@@ -36,7 +43,11 @@ pub(super) struct Run {
 
 impl Program {
     pub(super) fn run(&self, input: &str) -> Result<Run, Refusal> {
-        self.try_run(input).map_err(|error| {
+        let run = self.try_run(input);
+        if self.interrupted.load(Ordering::Relaxed) {
+            return Err(Refusal::new("interrupted before the last run"));
+        }
+        run.map_err(|error| {
             Refusal::new(format!("cannot run the program: {error}"))
                 .remedy("give the path of an executable, such as ./a.out; no shell is used")
                 .in_file(&self.path.to_string_lossy())
@@ -55,7 +66,7 @@ impl Program {
         let mut child = command.spawn()?;
         let output = listen(child.stdout.take().expect("piped"));
         let errors = listen(child.stderr.take().expect("piped"));
-        let status = child.wait_timeout(self.time_limit);
+        let status = self.wait(&mut child);
         end(&mut child)?;
         let deadline = Instant::now() + GRACE;
         let (output, errors) = (heard(&output, deadline), heard(&errors, deadline));
@@ -65,6 +76,18 @@ impl Program {
             None => Some(Fault::TimeOut),
         };
         Ok(Run { fault, output, errors })
+    }
+
+    /// `None` if the time runs out, or the run is interrupted.
+    fn wait(&self, child: &mut Child) -> io::Result<Option<ExitStatus>> {
+        let deadline = Instant::now() + self.time_limit;
+        loop {
+            let left = deadline.saturating_duration_since(Instant::now());
+            let status = child.wait_timeout(left.min(GLANCE))?;
+            if status.is_some() || left <= GLANCE || self.interrupted.load(Ordering::Relaxed) {
+                return Ok(status);
+            }
+        }
     }
 }
 

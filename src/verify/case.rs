@@ -1,5 +1,7 @@
 //! Runs each method on one compiled problem.
 
+use std::cell::OnceCell;
+
 use super::doubles::{Doubles, Estimate};
 use super::elimination::{Linear, NOT_A_CHAIN, TOO_MUCH_FILL};
 use super::method::Budget;
@@ -23,6 +25,8 @@ pub(super) struct Case<'a> {
     referee: Referee,
     /// The equations under the referee's policy.
     chain: &'a Doubles,
+    /// The equations with every choice, once a method needs them.
+    all_rows: OnceCell<Doubles>,
     linear: Linear<'a>,
     condition: Option<f64>,
 }
@@ -47,8 +51,18 @@ impl Case<'_> {
         let chain = &Doubles::new(compiled, &referee.policy);
         let linear = Linear::new(chain);
         let condition = linear.condition(Method::Lu.usual_work());
-        let case =
-            Case { compiled, rules, settings, states, terms, referee, chain, linear, condition };
+        let case = Case {
+            compiled,
+            rules,
+            settings,
+            states,
+            terms,
+            referee,
+            chain,
+            all_rows: OnceCell::new(),
+            linear,
+            condition,
+        };
 
         let whole = answers.len() == case.referee.truth.len();
         let default = if whole { answers.into() } else { Trial::broken("answers are missing") };
@@ -78,9 +92,10 @@ impl Case<'_> {
             Method::Lu => self.linear.pivoted(budget).map(eliminated),
             Method::Nalgebra => self.linear.nalgebra(budget).map(eliminated),
             Method::Jacobi | Method::GaussSeidel => {
-                let all_rows =
-                    self.compiled.system.has_choices().then(|| Doubles::new(self.compiled, &[]));
-                let equations = all_rows.as_ref().unwrap_or(self.chain);
+                let equations = match self.compiled.system.has_choices() {
+                    true => self.all_rows.get_or_init(|| Doubles::new(self.compiled, &[])),
+                    false => self.chain,
+                };
                 let estimate = sweeps::iterate(method, equations, self.settings.tolerance, budget);
                 Ok(self.in_doubles(method, equations, estimate))
             }
