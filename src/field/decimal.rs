@@ -53,7 +53,7 @@ impl Decimal {
     }
 
     /// The same number without trailing zeros after the point.
-    pub fn trimmed(mut self) -> Self {
+    pub(crate) fn trimmed(mut self) -> Self {
         while self.places > 0 && self.digits.is_multiple_of(10) {
             (self.digits, self.places) = (self.digits / 10, self.places - 1);
         }

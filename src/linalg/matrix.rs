@@ -64,7 +64,10 @@ impl<N> SparseMatrix<N> {
     }
 
     /// The matrix of `convert(row, value)`; `None` if any conversion fails.
-    pub fn try_map<M>(&self, convert: impl Fn(usize, &N) -> Option<M>) -> Option<SparseMatrix<M>> {
+    pub(crate) fn try_map<M>(
+        &self,
+        convert: impl Fn(usize, &N) -> Option<M>,
+    ) -> Option<SparseMatrix<M>> {
         let mut mapped = SparseMatrix::with_capacity(self.size(), self.rows.items().len());
         for (row, entries) in self.rows.iter().enumerate() {
             mapped.diagonal.push(convert(row, &self.diagonal[row])?);

@@ -97,7 +97,7 @@ impl<'a> Compiled<'a> {
     }
 
     /// The roots, then every other state that they depend on, in the order to list them in.
-    pub fn reachable(&self) -> Vec<usize> {
+    pub(crate) fn reachable(&self) -> Vec<usize> {
         let reached = self.system.graph.components(self.roots.iter().map(|&root| root as u32));
         let others =
             self.vocabulary.sorted(reached.items().iter().map(|&state| state as usize).collect());

@@ -30,7 +30,7 @@ pub use driver::solve;
 pub(crate) use driver::{Demand, solve_to};
 pub use error::{Error, Names};
 pub use options::{Method, Numbers, Options, Progress};
-pub use rounds::{Decision, Round, policy_rounds};
+pub(crate) use rounds::{Decision, Round, policy_rounds};
 pub(crate) use stepping::{after_steps, gains_by_step};
 pub use value::Value;
 

@@ -52,7 +52,7 @@ pub struct Finding {
 
 impl Finding {
     /// The number of correct significant digits, up to the 16 of a double.
-    pub fn digits(&self) -> Option<u32> {
+    pub(crate) fn digits(&self) -> Option<u32> {
         self.error.map(|error| (-error.log10()).clamp(0.0, 16.0) as u32)
     }
 

@@ -52,6 +52,15 @@ impl Chain {
     }
 
     /// The transition matrix; `None` if there are choices.
+    ///
+    /// ```
+    /// use cyclic_dp::{Rational, problems::chain::Chain};
+    ///
+    /// let matrix = nalgebra::DMatrix::from_row_slice(2, 2, &[1, 3, 2, 2]);
+    /// let matrix = matrix.map(|count| Rational::new(count, 4));
+    /// assert_eq!(Chain::from_matrix(&matrix)?.to_matrix(), Some(matrix));
+    /// # Ok::<(), cyclic_dp::Refusal>(())
+    /// ```
     pub fn to_matrix(&self) -> Option<DMatrix<Rational>> {
         if self.has_choices() {
             return None;

@@ -101,7 +101,7 @@ impl<'a> Action<'a> {
     }
 
     /// Its expected cost under one of [`Chain::rewards`].
-    pub fn mean_cost(&self, reward: usize) -> Rational {
+    pub(crate) fn mean_cost(&self, reward: usize) -> Rational {
         self.kind.mean_cost(reward)
     }
 }

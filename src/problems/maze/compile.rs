@@ -24,12 +24,12 @@ pub struct Position {
 
 impl Maze {
     /// The row and column of a position, counted from 1.
-    pub fn place_of(&self, position: Position) -> (usize, usize) {
+    pub(crate) fn place_of(&self, position: Position) -> (usize, usize) {
         self.place(position.cell as usize)
     }
 
     /// The directions that are not walled off.
-    pub fn directions(&self, position: Position) -> impl Iterator<Item = Direction> {
+    pub(crate) fn directions(&self, position: Position) -> impl Iterator<Item = Direction> {
         let open = move |&direction: &Direction| {
             self.cells[self.neighbours(position.cell as usize)[direction as usize]] != Cell::Wall
         };

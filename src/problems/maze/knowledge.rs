@@ -14,14 +14,14 @@ pub struct Knowledge {
 impl Knowledge {
     /// Whether the letter is harmful, if that is known.
     #[inline]
-    pub fn of(self, letter: u8) -> Option<bool> {
+    pub(crate) fn of(self, letter: u8) -> Option<bool> {
         ((self.harmless | self.harmful) >> letter & 1 == 1)
             .then_some(self.harmful >> letter & 1 == 1)
     }
 
     /// What is known after seeing one more letter.
     #[must_use]
-    pub fn learning(self, letter: u8, harmful: bool) -> Self {
+    pub(crate) fn learning(self, letter: u8, harmful: bool) -> Self {
         match harmful {
             true => Self { harmful: self.harmful | 1 << letter, ..self },
             false => Self { harmless: self.harmless | 1 << letter, ..self },

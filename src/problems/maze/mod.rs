@@ -139,7 +139,7 @@ impl Maze {
     }
 
     /// The total weight of the worlds that agree with what is known.
-    pub fn weight(&self, knowledge: Knowledge) -> u128 {
+    pub(crate) fn weight(&self, knowledge: Knowledge) -> u128 {
         knowledge.worlds(self.letters()).map(|world| self.weights[world]).sum()
     }
 

@@ -126,7 +126,7 @@ fn cell(symbol: char, letters: usize) -> Result<Cell, (String, &'static str)> {
 
 impl Cell {
     /// The cell's character in a file.
-    pub fn symbol(self) -> char {
+    pub(crate) fn symbol(self) -> char {
         match self {
             Self::Floor => '.',
             Self::Wall => '#',

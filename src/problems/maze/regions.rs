@@ -16,7 +16,7 @@ pub(super) struct Regions {
 
 impl Regions {
     /// The region of a free cell.
-    pub fn of(&mut self, maze: &Maze, knowledge: Knowledge, cell: usize) -> u32 {
+    pub(crate) fn of(&mut self, maze: &Maze, knowledge: Knowledge, cell: usize) -> u32 {
         let labels =
             self.labels.entry(knowledge.harmless).or_insert_with(|| vec![NONE; maze.cells.len()]);
         if labels[cell] == NONE {

@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use dashu_int::UBig;
-use rustc_hash::FxHashMap;
 
 use super::Fault;
-use super::lexer::{Class, MAX_NESTING, Token, prefixed, too_deep};
-use super::linearity::forbid_unknowns;
-use super::pool::{Pool, Word};
-use super::syntax::{Function, Items, Kind, Node, Operator, Part, Program};
+use super::cursor::Parser;
+use super::lexer::{Class, Token, prefixed};
+use super::pool::Word;
+use super::syntax::{Function, Items, Kind, Node, Operator};
 use crate::field::Rational;
 
 pub(super) const KEYWORDS: [&str; 11] =
@@ -40,101 +39,7 @@ const COMPARISONS: [(&str, Operator); 7] = [
 /// A sum of more terms than this becomes a list, so that its length is not its depth.
 const LONG_SUM: usize = 16;
 
-pub(super) struct Parser<'a> {
-    pub tokens: &'a [Token<'a>],
-    pub at: usize,
-    pub program: Program,
-    /// The place of each definition.
-    pub names: FxHashMap<&'a str, usize>,
-    /// The variables in scope, by their places in the frame.
-    pub variables: Vec<&'a str>,
-    pub pool: &'a mut Pool,
-    nesting: usize,
-}
-
-impl<'a> Parser<'a> {
-    pub fn new(tokens: &'a [Token<'a>], pool: &'a mut Pool) -> Self {
-        let (program, names, variables) = Default::default();
-        Self { tokens, at: 0, program, names, variables, pool, nesting: 0 }
-    }
-
-    pub fn peek(&self) -> &'a Token<'a> {
-        &self.tokens[self.at]
-    }
-
-    pub fn advance(&mut self) -> &'a Token<'a> {
-        self.at += 1;
-        &self.tokens[self.at - 1]
-    }
-
-    pub fn eat(&mut self, text: &str) -> bool {
-        let found = self.peek().text == text;
-        self.at += usize::from(found);
-        found
-    }
-
-    pub fn expect(&mut self, text: &str, hint: &str) -> Result<(), Fault> {
-        if self.eat(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"), hint)) }
-    }
-
-    pub fn unexpected(&self, wanted: &str, hint: &str) -> Fault {
-        let found = match self.peek() {
-            Token { class: Class::End, .. } => "the statement ends".into(),
-            token => format!("found `{:.40}`", token.text),
-        };
-        Fault::new(self.peek().span.clone(), format!("expected {wanted}, but {found}"), hint)
-    }
-
-    /// From the start of a token to the end of the latest.
-    pub fn span_from(&self, first: &Token) -> Range<usize> {
-        first.span.start..self.tokens[self.at - 1].span.end
-    }
-
-    /// The first `text` from `start` on that is in the same brackets and statement.
-    pub fn find_outside_brackets(&self, start: usize, text: &str) -> Option<usize> {
-        let places = std::iter::successors(Some(start), |&place| {
-            Some(self.tokens[place].last + 1).filter(|&next| next < self.tokens.len())
-        });
-        places
-            .take_while(|&place| !matches!(self.tokens[place].text, ")" | "]" | ""))
-            .find(|&place| self.tokens[place].text == text)
-    }
-
-    pub fn bind(&mut self, name: &'a str) {
-        self.variables.push(name);
-        self.program.frame_size = self.program.frame_size.max(self.variables.len());
-    }
-
-    /// A node. If its value can never change, it is evaluated only once.
-    pub fn node(&mut self, kind: Kind, span: Range<usize>) -> Result<Node, Fault> {
-        let children = kind.children();
-        // Each `for` or `if` of a comprehension runs inside the one before.
-        let levels = match &kind {
-            Kind::List(Items::Generated(_, parts)) | Kind::Fold(_, Items::Generated(_, parts)) => {
-                parts.len()
-            }
-            _ => 1,
-        };
-        let depth = children.iter().map(|child| child.depth + levels).max().unwrap_or(0);
-        if depth > MAX_NESTING {
-            return Err(too_deep(span));
-        }
-        let is_unknown =
-            matches!(kind, Kind::State(..)) || children.iter().any(|child| child.is_unknown);
-        let outermost_variable = match kind {
-            Kind::Variable(place) => place,
-            _ => children.iter().map(|child| child.outermost_variable).min().unwrap_or(usize::MAX),
-        };
-        let is_fixed = !is_unknown && outermost_variable >= self.variables.len();
-        let node = Node { kind, span: span.clone(), is_unknown, outermost_variable, depth };
-        if !is_fixed || matches!(node.kind, Kind::Literal(_) | Kind::Range(_)) {
-            return Ok(node);
-        }
-        self.program.once_slots += 1;
-        let kind = Kind::Once(self.program.once_slots - 1, Box::new(node));
-        Ok(Node { kind, span, is_unknown, outermost_variable: usize::MAX, depth })
-    }
-
+impl Parser<'_> {
     fn pair(
         &mut self,
         kind: impl FnOnce(Box<[Node; 2]>) -> Kind,
@@ -152,20 +57,6 @@ impl<'a> Parser<'a> {
         right: Node,
     ) -> Result<Node, Fault> {
         self.pair(|pair| Kind::Operation(operator, pair), left, right)
-    }
-
-    /// Runs a rule that may lead back to itself.
-    fn nested(
-        &mut self,
-        rule: impl FnOnce(&mut Self) -> Result<Node, Fault>,
-    ) -> Result<Node, Fault> {
-        if self.nesting > MAX_NESTING {
-            return Err(too_deep(self.peek().span.clone()));
-        }
-        self.nesting += 1;
-        let node = crate::problems::recurse(|| rule(self));
-        self.nesting -= 1;
-        node
     }
 
     pub fn expression(&mut self) -> Result<Node, Fault> {
@@ -352,97 +243,6 @@ impl<'a> Parser<'a> {
                 "write a number, a name or a bracket; indent a line to go on with a statement",
             )),
         }
-    }
-
-    /// The plain expressions in the brackets that come next.
-    pub fn arguments(&mut self) -> Result<Vec<Node>, Fault> {
-        let opener = self.peek();
-        match self.bracketed(false)? {
-            Items::Listed(items) => Ok(items.into_iter().map(|(_, item)| item).collect()),
-            Items::Generated(..) => Err(Fault::new(
-                self.span_from(opener),
-                "a comprehension cannot stand here",
-                "put it in `sum(...)`, or in square brackets to make a list",
-            )),
-        }
-    }
-
-    pub fn bracketed(&mut self, may_name: bool) -> Result<Items, Fault> {
-        let closer = self.tokens[self.advance().last].text;
-        let items = if self.peek().text == closer {
-            Items::Listed(Vec::new())
-        } else {
-            self.items(may_name)?
-        };
-        self.expect(closer, "an operator or a comma may be missing; compare with `==`")?;
-        Ok(items)
-    }
-
-    /// A comprehension, or expressions between commas.
-    pub fn items(&mut self, may_name: bool) -> Result<Items, Fault> {
-        if let Some(keyword) = self.find_outside_brackets(self.at, "for") {
-            return self.comprehension(keyword);
-        }
-        let mut items = Vec::new();
-        loop {
-            let is_named = may_name
-                && self.peek().class == Class::Word
-                && self.tokens[self.at + 1].text == ":";
-            let name = is_named.then(|| self.peek().text.to_owned());
-            self.at += 2 * usize::from(is_named);
-            items.push((name, self.expression()?));
-            if !self.eat(",") || matches!(self.peek().text, ")" | "]") {
-                return Ok(Items::Listed(items));
-            }
-        }
-    }
-
-    /// Reads the `for` parts first, so that the element can see their variables.
-    fn comprehension(&mut self, keyword: usize) -> Result<Items, Fault> {
-        let (start, outer, mut parts) =
-            (std::mem::replace(&mut self.at, keyword), self.variables.len(), Vec::new());
-        while matches!(self.peek().text, "for" | "if") {
-            if parts.len() >= MAX_NESTING {
-                return Err(too_deep(self.peek().span.clone()));
-            }
-            let names =
-                if self.advance().text == "for" { self.loop_variables()? } else { Vec::new() };
-            let source = self.nested(Self::operand_of_if)?;
-            forbid_unknowns(&source, "a comprehension's `for` or `if`")?;
-            let first = self.variables.len();
-            names.iter().for_each(|name| self.bind(name));
-            let names: Vec<String> = names.into_iter().map(String::from).collect();
-            parts.push(if names.is_empty() {
-                Part::If(source)
-            } else {
-                Part::For { first, names, source }
-            });
-        }
-        let end = std::mem::replace(&mut self.at, start);
-        let element = self.expression()?;
-        if self.at != keyword {
-            return Err(self.unexpected("`for`", "a comprehension has one element; to mix it with others, nest it: `max(a, max(b for ...))`"));
-        }
-        self.variables.truncate(outer);
-        self.at = end;
-        Ok(Items::Generated(Box::new(element), parts))
-    }
-
-    /// `x in`, `x, y in` or `(x, y) in`.
-    fn loop_variables(&mut self) -> Result<Vec<&'a str>, Fault> {
-        const HINT: &str = "write `for d in 1..6`, or `for dx, dy in moves`";
-        let (bracketed, mut names) = (self.eat("(") || self.eat("["), Vec::new());
-        while names.is_empty() || self.eat(",") {
-            if self.peek().class != Class::Word || KEYWORDS.contains(&self.peek().text) {
-                return Err(self.unexpected("a variable", HINT));
-            }
-            names.push(self.advance().text);
-        }
-        if bracketed && !self.eat("]") {
-            self.expect(")", HINT)?;
-        }
-        self.expect("in", HINT)?;
-        Ok(names)
     }
 }
 

@@ -16,9 +16,12 @@
 //! # Ok::<(), cyclic_dp::Refusal>(())
 //! ```
 
+mod brackets;
+mod cursor;
 mod explore;
 mod expression;
 mod forms;
+mod formula;
 mod lexer;
 mod linearity;
 mod machine;

@@ -1,6 +1,6 @@
 //! Resolves a name in an expression: a variable, a definition or a built-in function.
 
-use super::expression::Parser;
+use super::cursor::Parser;
 use super::lexer::Token;
 use super::linearity::forbid_unknowns;
 use super::pool::Word;

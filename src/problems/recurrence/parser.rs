@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::Fault;
-use super::expression::{KEYWORDS, Parser};
+use super::cursor::Parser;
+use super::expression::KEYWORDS;
 use super::lexer::{Class, STATEMENTS, Token};
 use super::linearity::{forbid_unknowns, require_linear};
 use super::names::{count_of_arguments, is_built_in_constant};
