@@ -73,9 +73,14 @@ fn lines(answers: dice::Answers, old: String) -> String {
     let mut text = old.into_bytes();
     text.clear();
     if let Some(doubles) = answers.as_doubles() {
-        for &double in doubles {
-            Decimal::new(double.into(), DIGITS).append_to(&mut text);
-            text.push(b'\n');
+        // Two short loops overlap their steps far better than one long one.
+        let mut decimals = Vec::new();
+        for batch in doubles.chunks(32) {
+            decimals.extend(batch.iter().map(|&double| Decimal::new(double.into(), DIGITS)));
+            for decimal in decimals.drain(..) {
+                decimal.append_to(&mut text);
+                text.push(b'\n');
+            }
         }
     } else {
         for value in answers {

@@ -8,7 +8,7 @@ use super::Wide;
 #[derive(Clone, Copy, Debug)]
 pub struct Decimal {
     negative: bool,
-    /// The significant digits, as an integer.
+    /// The significant digits as an integer, with a 0 where the point goes.
     digits: u64,
     /// How many digits stand before the point, and after it.
     whole: usize,
@@ -43,11 +43,13 @@ impl Decimal {
         }
         // Zeros never stand in for digits that were rounded away.
         let point = if (SMALLEST_PLAIN..significant.into()).contains(&first) { first } else { 0 };
+        let places = (i64::from(significant) - 1 - point) as usize;
+        let unit = POWERS_OF_TEN[places.min(17)];
         Self {
             negative: value.is_negative(),
-            digits,
+            digits: digits + 9 * (digits / unit * unit),
             whole: point.max(0) as usize + 1,
-            places: (i64::from(significant) - 1 - point) as usize,
+            places,
             exponent: first - point,
         }
     }
@@ -66,10 +68,8 @@ impl Decimal {
         if self.negative {
             text.push(b'-');
         }
-        // Ten times the whole part leaves a 0 where the point goes.
-        let unit = POWERS_OF_TEN[self.places.min(17)];
         let (mut buffer, start) = (itoa::Buffer::new(), text.len());
-        let digits = buffer.format(self.digits + 9 * (self.digits / unit * unit));
+        let digits = buffer.format(self.digits);
         text.resize(start + self.whole + 1 + self.places - digits.len(), b'0');
         text.extend_from_slice(digits.as_bytes());
         text[start + self.whole] = b'.';

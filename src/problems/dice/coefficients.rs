@@ -110,7 +110,7 @@ pub(super) fn pairs<F: Field>(
     let (unit, mut counts) = (field.recip(&rolls), dice.counts());
     counts.reverse();
     counts.pop();
-    let chance = |count: u64| field.mul(&field.convert(&count.into()).expect("whole"), &unit);
+    let chance = |count: i64| field.mul(&field.convert(&count.into()).expect("whole"), &unit);
     let mut table = Table::new(field, counts.into_iter().map(chance).collect());
     let work = table_work(dice, ends.clone().max().unwrap_or(0));
     let mut doubling = ends.clone().scan(0.0, |sum, n| {

@@ -19,7 +19,7 @@ impl Game {
             return Err(Refusal::new(format!("the explicit system would have more than {limits}"))
                 .remedy("use `cyclic dice` with its default method, which stores no system"));
         }
-        let chance = |count: u64| Rational::new(count as i64, dice.rolls() as i64);
+        let chance = |count: i64| Rational::new(count, dice.rolls() as i64);
         let counts = dice.counts().into_iter().enumerate().filter(|&(_, count)| count > 0);
         let steps: Vec<(usize, Rational)> = counts.map(|(j, count)| (j, chance(count))).collect();
         let factors: Vec<_> =

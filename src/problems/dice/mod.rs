@@ -113,7 +113,8 @@ impl std::fmt::Display for Game {
 impl Dice {
     /// One word, which hashes much faster than the parts do.
     fn key(self) -> u64 {
-        self.sorted_faces.iter().fold(self.reset_sum.into(), |key, &k| key << 16 | u64::from(k))
+        let append = |key: u64, &faces: &u32| key * u64::from(MAX_FACES + 1) + u64::from(faces);
+        self.sorted_faces.iter().fold(self.reset_sum.into(), append)
     }
 
     fn rolls(self) -> u64 {
@@ -125,14 +126,19 @@ impl Dice {
     }
 
     /// For each j up to the longest step, the number of rolls that add j.
-    fn counts(self) -> Vec<u64> {
+    fn counts(self) -> Vec<i64> {
         let mut counts = vec![0; self.longest_step() + 1];
-        counts[0] = 1;
+        counts[3] = 1;
         // A die multiplies the generating function by x (1 - x^faces) / (1 - x).
         for faces in self.sorted_faces.map(|faces| faces as usize) {
-            counts.rotate_right(1);
-            (1..counts.len()).for_each(|j| counts[j] += counts[j - 1]);
             (faces..counts.len()).rev().for_each(|j| counts[j] -= counts[j - faces]);
+        }
+        let mut sums = [0_i64; 3];
+        for count in &mut counts {
+            for sum in &mut sums {
+                *sum += *count;
+                *count = *sum;
+            }
         }
         counts[self.reset_sum as usize] -= 1;
         counts
@@ -148,8 +154,10 @@ pub fn solve<'a>(
     method: Method,
     options: &Options,
 ) -> Result<Answers<'a>, Refusal> {
-    let groups = same_dice(games);
-    let (mut doubles, mut others) = (vec![0.0; games.len()], FxHashMap::default());
+    let (groups, numbers) = same_dice(games);
+    // This reuses their memory, as fresh memory costs as much here as the arithmetic.
+    let mut doubles: Vec<f64> = numbers.into_iter().map(|_| 0.0).collect();
+    let mut others = FxHashMap::default();
     for mut cases in groups.iter() {
         let game = |case: &u32| &games[*case as usize];
         let dice = game(&cases[0]).dice();
@@ -214,22 +222,23 @@ impl Iterator for Answers<'_> {
     }
 }
 
-/// The cases, in groups that can share their work, each in order of the table's pages.
-fn same_dice(games: &[Game]) -> Lists<u32> {
-    let mut numbers = FxHashMap::default();
+/// The cases, in groups that can share their work, each in order of the table's pages; and the
+/// group of each case.
+fn same_dice(games: &[Game]) -> (Lists<u32>, Vec<usize>) {
+    let (mut numbers, mut farthest) = (FxHashMap::default(), 0);
     let number = |game: &Game| {
-        let next = numbers.len() as u32;
+        let next = numbers.len();
+        farthest = farthest.max(game.n);
         *numbers.entry(game.dice().key()).or_insert(next)
     };
-    let groups: Vec<u32> = games.iter().map(number).collect();
-    let mut groups = Lists::grouped(numbers.len(), groups.iter().copied().zip(0..));
-    if games.iter().any(|game| game.n >= table::PAGE) {
-        for group in 0..groups.len() {
-            let span = groups.span(group..group + 1);
-            groups.items_mut()[span].sort_unstable_by_key(|&case| games[case as usize].n);
-        }
+    let group_of: Vec<usize> = games.iter().map(number).collect();
+    let cases = group_of.iter().map(|&group| group as u32).zip(0..);
+    let mut groups = Lists::grouped(numbers.len(), cases);
+    for group in (0..groups.len()).filter(|_| farthest >= table::PAGE) {
+        let span = groups.span(group..group + 1);
+        groups.items_mut()[span].sort_unstable_by_key(|&case| games[case as usize].n);
     }
-    groups
+    (groups, group_of)
 }
 
 fn by_lu(game: &Game, options: &Options) -> Result<Value, Refusal> {

@@ -13,9 +13,10 @@ use crate::field::Field;
 pub(super) const PAGE: u64 = 1024;
 /// Three dice add at least this, so that many entries in a row depend only on earlier ones.
 const SHORTEST_STEP: usize = 3;
-/// Later entries are found this many at once, from those at least `LEAP` places back.
+/// Later entries are found this many at once, from those at least `LEAP` places back, so that no
+/// block waits for the one before it.
 const BLOCK: usize = 24;
-const LEAP: usize = BLOCK;
+const LEAP: usize = 2 * BLOCK;
 /// The running sum is kept in this many interleaved parts, so that no addition waits for another.
 const LANES: usize = 8;
 
@@ -23,7 +24,7 @@ const LANES: usize = 8;
 pub(super) struct Table<F: Field> {
     field: F,
     steps: Vec<F::Number>,
-    /// `P(step > k)`, down to k = 0.
+    /// `P(step > k)`, down to k = 0, padded to whole vectors of four.
     overshoots: Vec<F::Number>,
     /// The chance that the first place hit from `LEAP` on is `LEAP + k`, down to k = 0.
     landings: Vec<F::Number>,
@@ -39,13 +40,15 @@ impl<F: Field> Table<F> {
     /// `steps` ends with the chance of a step of 1.
     pub fn new(field: F, steps: Vec<F::Number>) -> Self {
         let margin = steps.len() + LEAP;
-        let mut hits = Vec::with_capacity(margin + PAGE as usize + BLOCK);
+        let mut hits = Vec::with_capacity(margin + PAGE as usize + LEAP);
         let mut totals = Vec::with_capacity(hits.capacity());
         hits.resize(margin, field.zero());
         hits.push(field.one());
         totals.extend_from_slice(&hits);
-        let mut overshoots = steps.clone();
-        (1..steps.len()).for_each(|k| overshoots[k] = field.add(&overshoots[k - 1], &steps[k]));
+        let mut overshoots = vec![field.zero(); (steps.len() + 1).next_multiple_of(4)];
+        for (k, step) in (overshoots.len() - steps.len()..).zip(&steps) {
+            overshoots[k] = field.add(&overshoots[k - 1], step);
+        }
         Self { field, steps, overshoots, landings: Vec::new(), hits, totals, first: 0, margin }
     }
 
@@ -66,10 +69,17 @@ impl<F: Field> Table<F> {
         if self.hits.len() < end {
             self.fill(end);
         }
-        let last = &self.hits[end - self.steps.len()..end];
-        let [escape] = correlate(self.field, &self.overshoots, last);
-        let lanes = self.totals[end - LANES..end].iter().cloned();
-        Pair { rolls: lanes.reduce(|sum, x| self.field.add(&sum, &x)).expect("lanes"), escape }
+        let (field, last) = (self.field, &self.hits[end - self.overshoots.len()..end]);
+        let mut escapes: [_; 4] = std::array::from_fn(|_| field.zero());
+        for (chances, hits) in
+            self.overshoots.as_chunks::<4>().0.iter().zip(last.as_chunks::<4>().0)
+        {
+            (0..4).for_each(|i| field.add_product(&mut escapes[i], &chances[i], &hits[i]));
+        }
+        let totals = &self.totals[end - LANES..end];
+        let rolls = std::array::from_fn(|i| field.add(&totals[i], &totals[i + 4]));
+        let sum = |[a, b, c, d]: [_; 4]| field.add(&field.add(&a, &c), &field.add(&b, &d));
+        Pair { rolls: sum(rolls), escape: sum(escapes) }
     }
 
     fn fill(&mut self, end: usize) {
