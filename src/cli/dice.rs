@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::{Parser, ValueEnum};
 use cyclic_dp::field::Decimal;
 use cyclic_dp::problems::dice;
 use cyclic_dp::render::json;
@@ -15,8 +15,11 @@ use super::common::{Arithmetic, read};
 ///
 /// The input is the number of cases, then `n K1 K2 K3 a b c` for each. The output is the expected
 /// number of rolls in each case.
-#[derive(Args)]
-#[command(after_help = "Example:\n  echo '1  500 6 6 6 1 1 1' | cyclic dice")]
+#[derive(Parser)]
+#[command(
+    bin_name = "cyclic dice",
+    after_help = "Example:\n  echo '1  500 6 6 6 1 1 1' | cyclic dice"
+)]
 pub struct Dice {
     /// The input; `-` is standard input
     #[arg(default_value = "-")]

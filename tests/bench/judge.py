@@ -46,8 +46,8 @@ def lapack_seconds(case: list[int]) -> float:
 def dice(peer: Command) -> Iterator[Row]:
     full = dice_cases(300, 500)
     for work, cases, runs, target in [
-        ("dice, 300 cases at n = 500", full, 500, "2x"),
-        ("dice, 30,000 mixed cases", dice_cases(30_000, 0), 30, "15x"),
+        ("dice, 300 cases at n = 500", full, 3000, "2x"),
+        ("dice, 30,000 mixed cases", dice_cases(30_000, 0), 100, "15x"),
     ]:
         path = scratch_file("dice.txt", dice_text(cases))
         for ours, theirs in zip(output([CYCLIC, "dice"], path).split(), output(peer, path).split(), strict=True):
