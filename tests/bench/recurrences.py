@@ -12,7 +12,7 @@ import numpy as np
 import scipy.sparse
 import scipy.sparse.linalg
 
-from timing import CYCLIC, ROOT, SCRATCH, Row, call_seconds, check_close, output, peak_megabytes, side_by_side
+from timing import CYCLIC, ROOT, SCRATCH, Row, call_seconds, check_close, one_core, output, peak_megabytes, side_by_side
 
 HERE = Path(__file__).resolve().parent
 
@@ -91,6 +91,8 @@ def recurrences() -> Iterator[Row]:
     yield broken_robot()
     yield one_person_game(200)
     yield against_cpp("Pig to 100", solve("pig"), "pig", "1x", 1e-9)
+    with one_core():
+        yield against_cpp("Pig to 100, one thread", solve("pig"), "pig", "", 1e-9)
     circles = solve("circles-of-waiting", "--mod", "1000000007", r=50)
     yield against_cpp("circles of waiting, r = 50, `--mod`", circles, "circles", "2x", 0)
     yield from bomb_game()
