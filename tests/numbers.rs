@@ -3,6 +3,7 @@
 use approx::assert_relative_eq;
 use cyclic_dp::field::{Decimal, Field, LiteralError, Modulo, Rational, Wide, WideFloats};
 use fastrand::Rng;
+use nalgebra::DMatrix;
 
 fn exact(text: &str) -> Rational {
     text.parse().unwrap()
@@ -76,6 +77,36 @@ fn wide_operations_stay_within_their_stated_rounding() {
             assert!(error <= WideFloats::ROUNDING * wanted.abs().to_f64());
         }
         assert_relative_eq!(a.to_f64(), x.to_f64());
+    }
+}
+
+/// Shapes and spreads of exponents on both sides of where the vector kernel gives way.
+#[test]
+fn wide_block_products_stay_within_the_roundings_of_their_terms() {
+    let mut random = Rng::with_seed(3);
+    for (rows, depth, columns) in [(5, 3, 4), (5, 4, 4), (66, 5, 4), (3, 34, 5)] {
+        for (base, spread) in [(0, 1), (-1500, 450), (700, 451), (0, 1200)] {
+            let mut draw = |rows, columns, base: i64| {
+                DMatrix::from_fn(rows, columns, |_, _| {
+                    let exponent = base + [0, spread][random.usize(..2)];
+                    let sign = Wide::from([-1.0, 0.0, 1.0][random.usize(..3)]);
+                    let digits = Wide::ONE + Wide::from(random.f64()) / Wide::from(3.0);
+                    sign * digits * Wide::from(2.0).powi(exponent)
+                })
+            };
+            let (a, b) = (draw(rows, depth, base), draw(depth, columns, base));
+            let mut c = draw(rows, columns, 2 * base);
+            let [left, right, before] = [&a, &b, &c].map(|matrix| matrix.map(Wide::to_rational));
+            WideFloats.update_block(c.as_view_mut(), a.as_view(), b.as_view());
+            for (i, j) in (0..rows).flat_map(|i| (0..columns).map(move |j| (i, j))) {
+                let products = (0..depth).map(|k| -(&left[(i, k)] * &right[(k, j)]));
+                let terms: Vec<Rational> = products.chain([before[(i, j)].clone()]).collect();
+                let error = c[(i, j)].to_rational() - terms.iter().sum::<Rational>();
+                let size = terms.iter().fold(Wide::ZERO, |sum, term| sum + Wide::from(term).abs());
+                let allowed = size * Wide::from((depth + 1) as f64 * WideFloats::ROUNDING);
+                assert!(Wide::from(&error).abs() <= allowed, "{rows} x {depth}, spread {spread}");
+            }
+        }
     }
 }
 

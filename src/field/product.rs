@@ -56,7 +56,7 @@ pub(super) fn subtract_product(
     PACKED.set(packed);
 }
 
-fn pieces(length: usize, step: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
+pub(super) fn pieces(length: usize, step: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
     (0..length).step_by(step).map(move |start| start..length.min(start + step))
 }
 

@@ -15,8 +15,8 @@ use crate::system::Goal;
 pub(super) const ROUNDINGS_PER_ENTRY: usize = 4;
 /// With so few entries, that count is as good a bound as the residual gives.
 const FEW_ENTRIES: usize = 100;
-/// A bound of this many roundings keeps the promise with room to spare.
-const AMPLE_ROUNDINGS: usize = 1_000_000;
+/// A relative error that keeps the promise with room to spare.
+const AMPLE: f64 = 1e-10;
 /// Sweeps that try to repair a bound, before the rows that broke it are factored.
 const REPAIR_SWEEPS: usize = 6;
 const MAX_REFACTORINGS: usize = 50;
@@ -130,11 +130,14 @@ impl<F: Arithmetic> Bounds<'_, F> {
         }
         // The residuals' sizes pile up with the time spent in it.
         let mut errors = solve(&|state| self.slack(state, state))?;
-        let exceed = |errors: &[F::Number], roundings: usize| {
+        let exceed = |errors: &[F::Number], share: f64| {
             let mut pairs = errors.iter().zip(&self.best.values);
-            pairs.any(|(error, x)| field.exceeds(error, &field.noise(&field.abs(x), roundings)))
+            pairs.any(|(error, x)| {
+                field.exceeds(error, &field.mul(&field.abs(x), &field.float(share)))
+            })
         };
-        if roundings > AMPLE_ROUNDINGS && exceed(&errors, AMPLE_ROUNDINGS) {
+        let counted = roundings as f64 * F::ROUNDING;
+        if counted > AMPLE && exceed(&errors, AMPLE) {
             // With their signs they mostly cancel, and the count then applies only to that solve.
             let steps = solve(&|state| self.residual(state, state).0)?;
             errors = solve(&|state| {
@@ -143,7 +146,7 @@ impl<F: Arithmetic> Bounds<'_, F> {
             })?;
             errors.iter_mut().zip(steps).for_each(|(e, step)| *e = field.add(e, &field.abs(&step)));
         }
-        if !exceed(&errors, roundings) {
+        if !exceed(&errors, counted) {
             return Ok(errors);
         }
         Ok(errors.into_iter().zip(by_count()?).map(|(a, b)| field.smaller(a, b)).collect())

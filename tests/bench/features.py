@@ -57,7 +57,9 @@ def dice(size: int) -> Path:
 
 def maze(size: int) -> Path:
     draw, side = random.Random(size), isqrt(size)
-    cells = ["$", *draw.choices("#.ABCDE", weights=[2, 6, 1, 1, 1, 1, 1], k=side * side - 2), "@"]
+    cells = draw.choices("#.ABCDE", weights=[2, 6, 1, 1, 1, 1, 1], k=side * side)
+    # Open first and last rows, so that neither end is walled in.
+    cells[:side], cells[-side:] = "$".ljust(side, "."), "@".rjust(side, ".")
     grid = "".join("".join(cells[row : row + side]) + "\n" for row in range(0, side * side, side))
     return scratch_file("feature.txt", f"{side} {side} 5 9\n{grid}{' '.join(map(str, range(1, 33)))}\n")
 

@@ -1,7 +1,11 @@
 //! A float with twice a double's digits and an exponent that does not overflow.
 
+mod product;
+
 use std::cmp::Ordering;
 use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use nalgebra::{DMatrixView, DMatrixViewMut};
 
 use super::{Field, Rational};
 
@@ -267,5 +271,9 @@ impl Field for WideFloats {
     #[inline]
     fn pivot_merit(self, a: &Wide) -> f64 {
         a.high.abs() * power_of_two(a.exponent.clamp(-1000, 1000))
+    }
+
+    fn update_block(self, c: DMatrixViewMut<Wide>, a: DMatrixView<Wide>, b: DMatrixView<Wide>) {
+        product::subtract_product(c, a, b);
     }
 }
