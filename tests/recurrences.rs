@@ -16,6 +16,8 @@ mod mistakes;
 mod random;
 #[path = "recurrences/rounding.rs"]
 mod rounding;
+#[path = "recurrences/running_sums.rs"]
+mod running_sums;
 #[path = "recurrences/statements.rs"]
 mod statements;
 

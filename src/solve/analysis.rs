@@ -162,7 +162,8 @@ impl<F: Arithmetic> Solver<'_, F> {
         let mut errors = errors.into_iter();
         for ((&state, value), row) in states.iter().zip(values).zip(solved.policy) {
             let error = errors.next().unwrap_or_else(|| field.zero());
-            let is_zero = field.is_zero(&value) && field.is_zero(&error) && self.zeros_are_plain();
+            let is_zero =
+                field.is_zero(&value) && field.is_zero(&error) && self.zero_is_plain(state);
             let status =
                 if is_zero { Status::Zero } else { self.store(state as usize, value, error) };
             self.settle(state as usize, status, row);
@@ -170,13 +171,13 @@ impl<F: Arithmetic> Solver<'_, F> {
     }
 
     /// Whether a 0 is a true 0 that owes nothing to cancelling or to the modulus.
-    fn zeros_are_plain(&self) -> bool {
-        !self.may_overshoot() && (!F::EXACT || (self.is_last_resort() && !self.system.unique))
+    fn zero_is_plain(&self, state: u32) -> bool {
+        !self.may_overshoot(state) && (!F::EXACT || (self.is_last_resort() && !self.system.unique))
     }
 
     /// Whether a value that ends at 0 may have been anything else on the way to its limit.
-    pub fn may_overshoot(&self) -> bool {
-        self.mixed_constants && !self.system.unique
+    pub fn may_overshoot(&self, state: u32) -> bool {
+        self.findings.signs.by(state).are_mixed() && !self.system.unique
     }
 
     /// Settles some states as infinite in themselves, with the rows of the block that they take.
@@ -200,7 +201,7 @@ impl<F: Arithmetic> Solver<'_, F> {
 
     /// Settles the states that want, or cannot avoid, a row with an infinite term.
     fn spread_infinities(&mut self, block: &Block<F::Number>) -> Result<(), Stop> {
-        if block.grows && self.mixed_constants {
+        if block.grows && self.signs(block).are_mixed() {
             // A loss that grows might outrun the infinite gain.
             return Err(Stop::Undecided);
         }

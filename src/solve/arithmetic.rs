@@ -32,6 +32,7 @@ pub(super) trait Inverse<N> {
 }
 
 /// A solution, with a bound on each error unless the field is exact.
+#[derive(Clone)]
 pub(super) struct Estimates<N> {
     pub values: Vec<N>,
     pub errors: Vec<N>,
@@ -64,6 +65,8 @@ pub(super) trait Arithmetic: Field {
     const COST: f64 = 1.0;
     /// An absolute error that covers any underflow in one row.
     const UNDERFLOW: f64 = 0.0;
+    /// Whether [`Self::solve_general`] gives error bounds.
+    const REFINES: bool = false;
 
     /// A float as a number of this type. Exact types, which have no errors to weigh, give 0.
     fn float(self, _: f64) -> Self::Number {
@@ -224,6 +227,7 @@ pub(super) const ITERATION: &str = "iteration with proven bounds";
 impl Arithmetic for WideFloats {
     const NAME: &'static str = "wide floats";
     const COST: f64 = 10.0;
+    const REFINES: bool = true;
 
     #[inline]
     fn float(self, value: f64) -> Wide {

@@ -93,7 +93,11 @@ pub(crate) fn solve_to(
         }
         _ => {}
     }
-    run.finish_exactly(demand)?;
+    let may_cancel = options.numbers == Numbers::Decimal && system.unique;
+    run.finish_exactly(demand).map_err(|error| match error {
+        Error::TooManyDigits if may_cancel => Error::Cancellation,
+        other => other,
+    })?;
     run.stats.time = start.elapsed();
     Ok(run.into_solution())
 }
@@ -142,6 +146,10 @@ impl Run<'_> {
         }
         if !self.attempt(&mut solver, &roots)? {
             return Ok(());
+        }
+        let is_accurate = |&root: &usize| solver.value(root).is_some_and(|x| x.is_accurate());
+        if F::REFINES && system.unique && !roots.iter().all(is_accurate) {
+            solver.tighten(&roots);
         }
         for (value, &state) in
             self.values.iter_mut().zip(self.wanted).filter(|(value, _)| value.is_none())

@@ -25,6 +25,8 @@ pub enum Error {
     NoResidue(u64),
     /// The exact values would not fit in memory.
     TooManyDigits,
+    /// The same, where decimals needed them because terms cancel.
+    Cancellation,
     /// Stepping through so many steps would take minutes or more.
     TooManySteps,
     /// Elimination would not fit in memory, and iteration does not apply or converge.
@@ -66,6 +68,7 @@ impl Error {
             Self::NoResidue(_)
             | Self::TooManySteps
             | Self::TooManyDigits
+            | Self::Cancellation
             | Self::Elimination(_) => &[],
         }
     }
@@ -94,6 +97,9 @@ impl Error {
             Self::TooManyDigits => {
                 format!("the exact values would take more than {} GB", MAX_EXACT_BYTES >> 30)
             }
+            Self::Cancellation => {
+                format!("terms cancel too much for decimals, and {}", Self::TooManyDigits)
+            }
             Self::TooManySteps => "so many steps are past the limit of work for this model".into(),
             Self::Elimination(error) => error.to_string(),
         }
@@ -116,6 +122,9 @@ impl Error {
             }
             Self::MethodFails(_) => {
                 "leave out --method; iteration cannot give exact answers, and is slow where a loop is rarely left"
+            }
+            Self::Cancellation => {
+                "avoid subtracting nearly equal unknowns, such as running sums, or try a smaller instance"
             }
             Self::TooManySteps => "ask for fewer steps with --within, or for decimals",
             Self::NoResidue(_) => "choose another prime, or use --exact",

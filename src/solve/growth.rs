@@ -14,10 +14,10 @@ impl<F: Arithmetic> Solver<'_, F> {
     pub fn solve_growing(&mut self, block: &Block<F::Number>) -> Result<(), Stop> {
         if !self.is_last_resort() {
             return Err(Stop::Undecided);
-        } else if self.system.unique || self.mixed_constants {
+        } else if self.system.unique || self.signs(block).are_mixed() {
             return self.solve_if_contracting(block);
         }
-        let (paid, may_stay) = (self.paid, self.system.endless.may_stay());
+        let (paid, may_stay) = (self.signs(block).paid(), self.system.endless.may_stay());
         let free = self.free_loops(block, &[Goal::Min])?;
         match block.has_chooser(paid) {
             true if may_stay || free.members.len() == 0 => self.improve_from_nothing(block, paid),

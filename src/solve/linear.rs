@@ -93,7 +93,8 @@ impl<F: Arithmetic> Solver<'_, F> {
     fn solve_divergent(&mut self, block: &Block<F::Number>) -> Result<(), Stop> {
         let signs: Vec<Ordering> =
             block.rows.iter().map(|row| row.sign()).collect::<Result<_, _>>()?;
-        if block.kind == Kind::General && self.mixed_constants && block.has_outside_terms() {
+        if block.kind == Kind::General && self.signs(block).are_mixed() && block.has_outside_terms()
+        {
             // An input's early values, which may have the other sign, grow as fast as the rest.
             return Err(Stop::Undecided);
         }
@@ -102,7 +103,7 @@ impl<F: Arithmetic> Solver<'_, F> {
             (true, true) => return self.solve_balance(block),
             (false, true) => Ordering::Less,
             (false, false) if block.states.iter().any(|state| self.not_zero.contains(state)) => {
-                self.paid.better()
+                self.signs(block).paid().better()
             }
             (false, false) if may_stay || block.kind == Kind::General => Ordering::Equal,
             _ => Ordering::Greater,

@@ -7,6 +7,7 @@
 mod analysis;
 mod arithmetic;
 mod block;
+mod cancellation;
 mod certificate;
 mod coefficients;
 mod driver;
@@ -21,6 +22,7 @@ mod linear;
 mod one_player;
 mod options;
 mod rounds;
+mod signs;
 mod solver;
 mod stepping;
 mod value;

@@ -114,7 +114,7 @@ impl<F: Arithmetic> Solver<'_, F> {
         let names = block.names(members.iter().copied());
         match goal {
             Goal::Min => return Err(Error::FreeLoop(names).into()),
-            Goal::Max if self.mixed_constants => self.assumed_stay = Some(names),
+            Goal::Max if self.signs(block).are_mixed() => self.assumed_stays.push(names),
             Goal::Max => {}
         }
         Ok(())

@@ -8,10 +8,11 @@ use super::arithmetic::{Arithmetic, Estimates, MAX_EXACT_BYTES, Strategy};
 use super::block::{Block, Outside};
 use super::coefficients::Coefficients;
 use super::error::Stop;
+use super::signs::{Signs, SignsReached};
 use super::{Error, Options, Stats, Value};
 use crate::field::Rational;
 use crate::graph::{NONE, components_in_levels};
-use crate::system::{Goal, System};
+use crate::system::System;
 
 /// Progress is reported after about this many states.
 const REPORT_EVERY: usize = 1 << 16;
@@ -34,6 +35,7 @@ pub(super) struct Findings {
     pub policy: Vec<u32>,
     /// Each set of states that is infinite in itself, and not by leading to another.
     pub endless: Vec<Vec<usize>>,
+    pub signs: SignsReached,
 }
 
 impl Findings {
@@ -41,7 +43,8 @@ impl Findings {
         let first_row = |state| system.graph.rows(state).start as u32;
         let choosers = if system.has_choices() { system.states() } else { 0 };
         let policy = (0..choosers).map(first_row).collect();
-        Self { status: vec![Status::Pending; system.states()], policy, endless: Vec::new() }
+        let status = vec![Status::Pending; system.states()];
+        Self { status, policy, endless: Vec::new(), signs: SignsReached::default() }
     }
 }
 
@@ -57,13 +60,10 @@ pub(super) struct Solver<'a, F: Arithmetic> {
     pub fixed: FxHashMap<u32, u32>,
     /// States that an earlier strategy showed not to be 0. A loop that grows them is infinite.
     pub not_zero: FxHashSet<u32>,
-    /// A free loop in which a maximum was assumed able to stay.
-    pub assumed_stay: Option<Vec<usize>>,
-    /// Whether the system has constants of both signs; if not, the goal that likes them.
-    pub mixed_constants: bool,
-    pub paid: Goal,
+    /// The free loops in which a maximum was assumed able to stay.
+    pub assumed_stays: Vec<Vec<usize>>,
     pub coefficients: Coefficients<F::Number>,
-    known: Estimates<F::Number>,
+    pub known: Estimates<F::Number>,
     heap_bytes: usize,
     /// Each state's number within the block being solved.
     pub place: Vec<u32>,
@@ -73,8 +73,6 @@ impl<'a, F: Arithmetic> Solver<'a, F> {
     /// `None` if the field cannot hold the system's numbers.
     pub fn new(field: F, system: &'a System, options: &'a Options) -> Option<Self> {
         let coefficients = Coefficients::new(field, &system.shapes)?;
-        let [gains, losses] =
-            [Ordering::Greater, Ordering::Less].map(|sign| system.shapes.has_constant(sign));
         let zeros = |count| vec![field.zero(); count];
         let errors = zeros(if F::EXACT { 0 } else { system.states() });
         let stats = Stats { arithmetic: vec![F::NAME], ..Stats::default() };
@@ -87,9 +85,7 @@ impl<'a, F: Arithmetic> Solver<'a, F> {
             guided: false,
             fixed: FxHashMap::default(),
             not_zero: FxHashSet::default(),
-            assumed_stay: None,
-            mixed_constants: gains && losses,
-            paid: if losses { Goal::Min } else { Goal::Max },
+            assumed_stays: Vec::new(),
             coefficients,
             known: Estimates { values: zeros(system.states()), errors },
             heap_bytes: 0,
@@ -108,7 +104,8 @@ impl<'a, F: Arithmetic> Solver<'a, F> {
         let policy =
             (0..self.system.states()).map(|state| self.system.graph.rows(state).start as u32);
         let (status, endless) = (guide.status.iter().map(settled).collect(), guide.endless.clone());
-        self.findings = Findings { status, policy: policy.collect(), endless };
+        self.findings =
+            Findings { status, policy: policy.collect(), endless, signs: guide.signs.clone() };
         self.guided = true;
     }
 
@@ -117,6 +114,9 @@ impl<'a, F: Arithmetic> Solver<'a, F> {
         let (graph, roots) = (&self.system.graph, roots.iter().map(|&root| root as u32));
         let successors = |state| graph.successors(state).iter().copied();
         let (components, level_of) = components_in_levels(graph.states(), roots, successors);
+        if !self.guided {
+            self.findings.signs = SignsReached::new(self.system, &components);
+        }
         let stats = &mut self.strategy.stats;
         (stats.states, stats.blocks) = (components.items().len(), components.len());
         stats.largest_block = components.iter().map(<[u32]>::len).max().unwrap_or(0);
@@ -137,7 +137,7 @@ impl<'a, F: Arithmetic> Solver<'a, F> {
                 wave.iter().try_for_each(|&part| solve(self, &components[part as usize]))
             })?,
         }
-        self.check_assumed_stay()
+        self.check_assumed_stays()
     }
 
     #[inline(always)]
@@ -154,14 +154,25 @@ impl<'a, F: Arithmetic> Solver<'a, F> {
     }
 
     /// Staying is worth 0 in the limit unless a maximum can cash in just before a loss comes due.
-    fn check_assumed_stay(&mut self) -> Result<(), Stop> {
-        let Some(states) = self.assumed_stay.take().filter(|_| !self.guided) else { return Ok(()) };
-        for state in (0..self.system.states()).filter(|&s| self.status(s) != Status::Pending) {
-            if self.value(state).and_then(|value| value.sign()).ok_or(Stop::Undecided)?.is_lt() {
-                return Err(Error::FreeLoop(states).into());
+    fn check_assumed_stays(&self) -> Result<(), Stop> {
+        let mut seen = FxHashSet::default();
+        for states in self.assumed_stays.iter().filter(|_| !self.guided) {
+            let mut stack = states.clone();
+            while let Some(state) = stack.pop() {
+                if self.value(state).and_then(|value| value.sign()).ok_or(Stop::Undecided)?.is_lt()
+                {
+                    return Err(Error::FreeLoop(states.clone()).into());
+                }
+                let next = self.system.graph.successors(state).iter();
+                stack.extend(next.filter(|&&next| seen.insert(next)).map(|&next| next as usize));
             }
         }
         Ok(())
+    }
+
+    /// The signs of the constants that a block depends on.
+    pub fn signs(&self, block: &Block<F::Number>) -> Signs {
+        self.findings.signs.by(block.states[0])
     }
 
     #[inline]
@@ -266,7 +277,7 @@ impl<'a, F: Arithmetic> Solver<'a, F> {
             return Ok(false);
         }
         let (mut best, mut chosen) = (self.substitute(state, rows.start, |_, _| {})?, rows.start);
-        let is_steady = rows.len() == 1 || !self.may_overshoot();
+        let is_steady = rows.len() == 1 || !self.may_overshoot(state as u32);
         for row in rows.skip(1) {
             let other = self.substitute(state, row, |_, _| {})?;
             if self.prefer(&mut best, other, system.goals[state].better())? {

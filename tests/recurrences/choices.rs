@@ -71,3 +71,13 @@ fn a_choice_avoids_or_seeks_a_loop_that_costs() {
         "7, inf, inf",
     );
 }
+
+#[test]
+fn a_loss_that_a_loop_cannot_reach_does_not_make_it_ambiguous() {
+    gives("x = max(x, 1); y = x - 3; solve y", "-2");
+    gives("x = 2 * max(4, x); y = x - 1; solve y", "inf");
+    gives("x = 2 * min(-4, x) + z; z = 0; y = x + 1; endless 0; solve y", "-inf");
+    let bets = "W[0] = 0; W[4] = 1
+        \nW[s] = max(0.4 * W[s + b] + 0.6 * W[s - b] for b in 0..min(s, 4 - s))";
+    gives(&format!("{bets}\nProfit = 4 * W[2] - 2; solve Profit"), "-2/5");
+}

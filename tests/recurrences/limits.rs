@@ -36,6 +36,9 @@ fn deep_nesting_is_refused_before_the_stack_overflows() {
 #[test]
 fn long_sums_and_long_lines_of_cases_are_not_deep() {
     gives(&format!("x = 1{}; solve x", " + x / 20000".repeat(10_000)), "2");
+    gives(&format!("x = 1001{}; solve x", " - x / 7 + x / 7 - 1".repeat(1000)), "1");
+    let lists: String = (1..100).map(|i| format!(" + [{i}]")).collect();
+    gives(&format!("let a = [0]{lists}; solve sum(a[i] == i for i in 0..len(a) - 1)"), "100");
     let cases: String = (0..1000).map(|i| format!("{} if i == {i} else ", 2 * i)).collect();
     gives(&format!("E[i] = {cases} 0; solve E[999]"), "1998");
 }

@@ -36,7 +36,7 @@ const COMPARISONS: [(&str, Operator); 7] = [
     ("!=", Operator::Unequal),
     ("in", Operator::In),
 ];
-/// A sum of more terms than this becomes a list, so that its length is not its depth.
+/// A sum of more terms than this is added up by halves, so that its length is not its depth.
 const LONG_SUM: usize = 16;
 
 impl Parser<'_> {
@@ -157,7 +157,7 @@ impl Parser<'_> {
 
     fn arithmetic(&mut self, level: usize) -> Result<Node, Fault> {
         let Some(operators) = LEVELS.get(level) else { return self.signed() };
-        let (start, first, mut rest) = (self.peek(), self.arithmetic(level + 1)?, Vec::new());
+        let (first, mut rest) = (self.arithmetic(level + 1)?, Vec::new());
         while let Some(operator) = self.eat_operator(operators) {
             rest.push((operator, self.arithmetic(level + 1)?));
         }
@@ -166,19 +166,24 @@ impl Parser<'_> {
                 .into_iter()
                 .try_fold(first, |left, (operator, right)| self.operation(operator, left, right));
         }
-        let mut terms = vec![(None, first)];
+        let mut terms = vec![first];
         for (operator, term) in rest {
             let span = term.span.clone();
-            terms.push((
-                None,
-                if operator == Operator::Add {
-                    term
-                } else {
-                    self.node(Kind::Function(Function::Negate, Box::new(term)), span)?
-                },
-            ));
+            terms.push(match operator {
+                Operator::Add => term,
+                _ => self.node(Kind::Function(Function::Negate, Box::new(term)), span)?,
+            });
         }
-        self.node(Kind::Fold(super::syntax::Fold::Sum, Items::Listed(terms)), self.span_from(start))
+        self.sum_by_halves(terms)
+    }
+
+    fn sum_by_halves(&mut self, mut terms: Vec<Node>) -> Result<Node, Fault> {
+        if terms.len() == 1 {
+            return Ok(terms.remove(0));
+        }
+        let later = terms.split_off(terms.len() / 2);
+        let (left, right) = (self.sum_by_halves(terms)?, self.sum_by_halves(later)?);
+        self.operation(Operator::Add, left, right)
     }
 
     /// `-x^2` is `-(x^2)`, and `2^-1` is a half.
