@@ -23,6 +23,8 @@
 //! | Write out the equations yourself | [`system::SystemBuilder`] |
 //! | Factor a matrix over any field | [`linalg`] |
 
+#![forbid(unsafe_code)]
+
 pub mod explain;
 pub mod field;
 mod graph;

@@ -162,3 +162,13 @@ fn bad_input_is_refused_at_its_line() {
     cyclic(&["dice", "--mod", "1000"], "").assert_refused(&["not a prime"]);
     cyclic(&["dice", "missing.txt"], "").assert_refused(&["missing.txt", "cannot read"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_is_a_refusal() {
+    let script = r#"ulimit -v 300000; echo 1 5000000 6 6 6 1 1 1 | "$0" dice --method lu"#;
+    let mut shell = std::process::Command::new("sh");
+    let run = shell.args(["-c", script, env!("CARGO_BIN_EXE_cyclic")]).output().unwrap();
+    assert_eq!((run.status.code(), run.stdout.len()), (Some(2), 0));
+    assert!(String::from_utf8_lossy(&run.stderr).contains("more memory"));
+}

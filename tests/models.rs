@@ -32,6 +32,19 @@ fn a_tra_file_is_read_with_the_files_beside_it() {
 }
 
 #[test]
+fn the_files_beside_a_tra_file_may_be_named_in_capitals() {
+    let folder = tempfile::tempdir().unwrap();
+    for entry in std::fs::read_dir("fixtures/models").unwrap().map(Result::unwrap) {
+        std::fs::copy(entry.path(), folder.path().join(entry.file_name().to_ascii_uppercase()))
+            .unwrap();
+    }
+    let path = folder.path().join("REPAIR.TRA");
+    let question =
+        ["solve", path.to_str().unwrap(), "--to=up", "--find=cost", "--reward=hours", "--exact"];
+    assert_eq!(cyclic(&question, "").answer(), "expected cost = 24/7\n");
+}
+
+#[test]
 fn a_tra_file_may_have_choices() {
     let text = "3 2 3\n0 0 1 0.5 risk\n0 0 2 0.5 risk\n0 1 1 1 walk\n";
     let run = solve("--format tra --to 2 --max --find chance --policy", text);

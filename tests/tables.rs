@@ -98,6 +98,9 @@ fn an_ambiguous_or_broken_table_is_refused_even_as_weights() {
         ("from,to,p\na,\"b,1\nb,c,1\n", [":2", "quote"]),
         ("from,to,p\na,b,0,5\na,c,0,5\n", [":2", "more cells"]),
         ("from,to,p\na,b,1\nsome remark,,\nb,c,1\n", [":3", "no `to`"]),
+        ("from,to,count\na,b,1\na c 3", [":3", "separating"]),
+        ("from\tto\tp\na\tb\t1\nb; c; 1\n", [":3", "separating"]),
+        (",a,b,c\na,0,1,0\nb 0 0 1\n", [":3", "entries"]),
         ("from,to,p\na,b,-1\n", [":2", "negative"]),
         (",a,b,Total\na,1,2,4\nb,0,1,1\n", [":2", "add up"]),
         (",home,work\nhome,1,2\nwrok,0,1\n", [":3", "`work`"]),
@@ -109,6 +112,11 @@ fn an_ambiguous_or_broken_table_is_refused_even_as_weights() {
     ] {
         solve(table, "--normalize").assert_refused(&words);
     }
+}
+
+#[test]
+fn decimal_commas_between_spaces_are_not_separators() {
+    assert_eq!(solve("0,5 0,5\n0 1", "--find steps").answer(), "expected steps = 2\n");
 }
 
 #[test]

@@ -120,6 +120,23 @@ fn wide_floats_stand_in_for_an_unaffordable_referee() {
 }
 
 #[test]
+fn a_chain_too_tangled_to_eliminate_is_still_checked_by_sweeps() {
+    let text = "x[i] = i % 3 + 0.9 * avg(x[j % 100003] for j in [i + 1, i * i + 7, 3 * i + 1])\nsolve x[1]";
+    let (status, report) = verified("- --format dp --methods gauss-seidel", text);
+    assert_eq!((status, &report["referee"]), (0, &"auto".into()));
+    assert_eq!(with_verdict(&report, "referee"), ["auto"]);
+    assert_eq!(with_verdict(&report, "ok"), ["gauss-seidel"]);
+}
+
+#[test]
+fn a_range_for_a_parameter_is_refused_where_there_is_no_sweep() {
+    for command in ["verify", "explain"] {
+        cyclic(&[command, "fixtures/recurrences/slippery-ladder.dp", "--set", "rungs=1..3"], "")
+            .assert_refused(&["only `cyclic solve` sweeps"]);
+    }
+}
+
+#[test]
 fn the_simulation_depends_on_the_seed_alone() {
     let mean = |seed| {
         let (_, report) = verified(&format!("fixtures/maze/sample.txt --seed {seed}"), "");

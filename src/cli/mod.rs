@@ -7,6 +7,7 @@ mod export;
 mod generate;
 mod manual;
 mod maze;
+mod memory;
 mod output;
 mod problem;
 mod progress;

@@ -44,6 +44,9 @@ fn facts(comparison: &Comparison) -> Vec<Vec<String>> {
     let exact_cases = comparison.findings.last().map_or(0, |exact| exact.cases);
     let referee = match (comparison.stand_in, exact_cases) {
         (None, _) => "the exact answer".into(),
+        (Some(bound), _) if comparison.is_own_referee => {
+            format!("`auto` itself, as wide floats would not fit; its error bound is {bound:.1e}")
+        }
         (Some(bound), 0) => {
             format!("wide floats stand in, with a relative error below {bound:.1e}")
         }
@@ -131,7 +134,11 @@ pub fn json(comparison: &Comparison) -> Json {
     json!({
         "agrees": !comparison.disagrees(), "cases": comparison.cases, "questions": comparison.questions,
         "states": comparison.states, "terms": comparison.terms, "condition": number(comparison.condition),
-        "referee": if comparison.stand_in.is_some() { "wide floats" } else { "exact" },
+        "referee": match comparison.stand_in {
+            None => "exact",
+            Some(_) if comparison.is_own_referee => "auto",
+            Some(_) => "wide floats",
+        },
         "referee_error": comparison.stand_in.unwrap_or(0.0),
         "methods": comparison.findings.iter().map(method).collect::<Json>(),
     })

@@ -17,6 +17,8 @@ pub enum Error {
     Singular(Vec<usize>),
     /// The equations could not be shown to have just one solution.
     NotShownUnique(Vec<usize>),
+    /// These states grow without limit, but a negative factor elsewhere needs all to be finite.
+    Unbounded(Vec<usize>),
     /// This state's equation subtracts infinity from infinity.
     OppositeInfinities(usize),
     /// The forced method does not reach the promised accuracy on these states.
@@ -63,6 +65,7 @@ impl Error {
             | Self::NoLimit(states)
             | Self::Singular(states)
             | Self::NotShownUnique(states)
+            | Self::Unbounded(states)
             | Self::MethodFails(states) => states,
             Self::OppositeInfinities(state) => std::slice::from_ref(state),
             Self::NoResidue(_)
@@ -84,6 +87,9 @@ impl Error {
             Self::Singular(_) => format!("the equations of {states} have no unique solution"),
             Self::NotShownUnique(_) => {
                 format!("the equations of {states} cannot be shown to have a unique solution")
+            }
+            Self::Unbounded(_) => {
+                format!("substituting again and again grows without limit for {states}")
             }
             Self::OppositeInfinities(_) => {
                 format!("{states} is infinity minus infinity, which has no value")
@@ -114,7 +120,7 @@ impl Error {
             Self::NoLimit(_) | Self::OppositeInfinities(_) => {
                 "give the loop a way out, or a discount below 1"
             }
-            Self::Singular(_) => {
+            Self::Singular(_) | Self::Unbounded(_) => {
                 "with a negative factor anywhere, every value must be finite and unique; check for a missing base case"
             }
             Self::NotShownUnique(_) => {

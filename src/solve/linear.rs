@@ -52,7 +52,7 @@ impl<F: Arithmetic> Solver<'_, F> {
         let values = block.rows.iter().map(|row| row.constant.value.clone()).collect();
         let errors = block.rows.iter().filter(|_| !F::EXACT).map(|row| row.constant.error.clone());
         let mut sides = vec![Estimates { values, errors: errors.collect() }];
-        let needs_limit = !self.system.unique && !self.guided;
+        let needs_limit = !self.guided && !self.signs(block).subtracts;
         if needs_limit {
             let all = |value| vec![value; block.size()];
             sides.push(Estimates { values: all(field.one()), errors: all(field.zero()) });
@@ -66,7 +66,7 @@ impl<F: Arithmetic> Solver<'_, F> {
             }
         }
         let mut solutions = match field.solve_general(matrix, sides, &mut self.strategy) {
-            Err(Stop::Singular) if needs_limit && self.is_last_resort() => {
+            Err(Stop::Singular) if needs_limit && !self.system.unique && self.is_last_resort() => {
                 return self.solve_divergent(block);
             }
             other => other?,
@@ -75,7 +75,12 @@ impl<F: Arithmetic> Solver<'_, F> {
             let sign = |(time, error)| field.value(time, error)?.sign();
             let signs: Option<Vec<_>> = times.values.iter().zip(&times.errors).map(sign).collect();
             if !signs.ok_or(Stop::Undecided)?.into_iter().all(Ordering::is_gt) {
-                return self.solve_divergent(block);
+                if !self.system.unique {
+                    return self.solve_divergent(block);
+                } else if !is_zero {
+                    // Asked for alone it has no finite limit, so its one solution would mislead.
+                    return Err(Error::Unbounded(block.all_names()).into());
+                }
             }
         }
         if is_zero {

@@ -1,15 +1,17 @@
-//! The signs of the constants that each state depends on. With one sign, substitution from 0 moves
-//! only one way; with both, a value may overshoot its limit.
+//! The signs of the numbers that each state depends on. With constants of one sign, substitution
+//! from 0 moves only one way; with both, a value may overshoot its limit.
 
 use std::cmp::Ordering;
 
 use crate::graph::Lists;
-use crate::system::{Goal, System};
+use crate::system::{Goal, Row, System};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Signs {
     gains: bool,
     losses: bool,
+    /// Whether a factor is negative, so that the value stands for no limit.
+    pub subtracts: bool,
 }
 
 impl Signs {
@@ -22,12 +24,18 @@ impl Signs {
         if self.losses { Goal::Min } else { Goal::Max }
     }
 
-    fn of(sign: Ordering) -> Self {
-        Self { gains: sign.is_gt(), losses: sign.is_lt() }
+    fn of(row: Row) -> Self {
+        let (sign, mut factors) = (row.constant().sign(), row.terms().map(|(_, factor)| factor));
+        let subtracts = factors.any(|factor| factor.sign().is_lt());
+        Self { gains: sign.is_gt(), losses: sign.is_lt(), subtracts }
     }
 
     fn with(self, other: Self) -> Self {
-        Self { gains: self.gains || other.gains, losses: self.losses || other.losses }
+        Self {
+            gains: self.gains || other.gains,
+            losses: self.losses || other.losses,
+            subtracts: self.subtracts || other.subtracts,
+        }
     }
 }
 
@@ -39,17 +47,20 @@ pub(super) struct SignsReached {
 }
 
 impl SignsReached {
-    /// Each of the `components` comes after all that it depends on.
-    pub fn new(system: &System, components: &Lists<u32>) -> Self {
+    /// Each of the `components` comes after all that it depends on. A system `grows` if the sizes of
+    /// some row's factors sum to more than 1.
+    pub fn new(system: &System, components: &Lists<u32>, grows: bool) -> Self {
         let [gains, losses] =
             [Ordering::Greater, Ordering::Less].map(|sign| system.shapes.has_constant(sign));
-        let (overall, mut by_state) = (Signs { gains, losses }, Vec::new());
-        if overall.are_mixed() && !system.unique {
+        let (overall, mut by_state) =
+            (Signs { gains, losses, subtracts: system.unique }, Vec::new());
+        let matters = if system.unique { grows && !system.is_bare } else { overall.are_mixed() };
+        if matters {
             by_state.resize(system.states(), Signs::default());
             for members in components.iter() {
                 let states = members.iter().map(|&state| state as usize);
                 let rows = states.clone().flat_map(|state| system.rows(state));
-                let own = rows.map(|row| Signs::of(row.constant().sign()));
+                let own = rows.map(Signs::of);
                 let next = states.clone().flat_map(|state| system.graph.successors(state));
                 let inherited = next.map(|&next| by_state[next as usize]);
                 let signs = own.chain(inherited).fold(Signs::default(), Signs::with);

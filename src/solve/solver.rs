@@ -115,7 +115,8 @@ impl<'a, F: Arithmetic> Solver<'a, F> {
         let successors = |state| graph.successors(state).iter().copied();
         let (components, level_of) = components_in_levels(graph.states(), roots, successors);
         if !self.guided {
-            self.findings.signs = SignsReached::new(self.system, &components);
+            let grows = self.coefficients.forms.iter().any(|form| form.leak_sign.is_lt());
+            self.findings.signs = SignsReached::new(self.system, &components, grows);
         }
         let stats = &mut self.strategy.stats;
         (stats.states, stats.blocks) = (components.items().len(), components.len());

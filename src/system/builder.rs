@@ -97,6 +97,6 @@ impl SystemBuilder {
         let known = last.is_none_or(|last| (last as usize) < goals.len());
         assert!(known, "every state that a row refers to needs rows of its own");
         let unique = shapes.has_negative_factor();
-        System { graph, shape_of, shapes: Arc::new(shapes), goals, endless, unique }
+        System { graph, shape_of, shapes: Arc::new(shapes), goals, endless, unique, is_bare: false }
     }
 }

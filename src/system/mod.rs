@@ -78,6 +78,8 @@ pub struct System {
     pub(crate) endless: Endless,
     /// Whether the values are the unique solution, and not a limit.
     pub(crate) unique: bool,
+    /// Whether that is so whatever the factors, as for a matrix's equations.
+    pub(crate) is_bare: bool,
 }
 
 /// One row of a [`System`].
@@ -136,6 +138,11 @@ impl System {
     pub fn components(&self) -> Vec<Vec<usize>> {
         let components = self.graph.components(0..self.states() as u32);
         components.iter().map(|states| states.iter().map(|&s| s as usize).collect()).collect()
+    }
+
+    /// The same equations, as bare algebra: no part of them stands for a limit.
+    pub(crate) fn bare(self) -> Self {
+        Self { unique: true, is_bare: true, ..self }
     }
 
     /// The same states with only the rows that `keep(state, row)` accepts and that `roots` reach

@@ -8,7 +8,7 @@ use super::method::Budget;
 use super::referee::Referee;
 use super::simulation::{FEWEST_PLAYS, Rules, Simulation};
 use super::trial::{Attempt, Trial, decimal, judge, timed};
-use super::{Comparison, Method, Settings, sweeps};
+use super::{Comparison, Method, Settings, Verdict, sweeps};
 use crate::field::Wide;
 use crate::problems::{Compiled, Extras, Refusal};
 use crate::solve::{self, Numbers, Options, Value};
@@ -73,6 +73,10 @@ impl Case<'_> {
         attempts.push((Method::Exact, (exact, exact_time)));
         budget.cases_done += 1;
         let judged = |(method, attempt)| judge(method, attempt, &case.referee.truth, settings);
+        let mut findings: Vec<_> = attempts.into_iter().map(judged).collect();
+        if case.referee.is_own_referee && findings[0].verdict == Verdict::Right {
+            (findings[0].verdict, findings[0].error) = (Verdict::Referee, None);
+        }
         Ok(Comparison {
             cases: 1,
             questions: case.referee.truth.len(),
@@ -81,7 +85,8 @@ impl Case<'_> {
             has_choices: system.has_choices(),
             condition,
             stand_in: case.referee.stand_in,
-            findings: attempts.into_iter().map(judged).collect(),
+            is_own_referee: case.referee.is_own_referee,
+            findings,
         })
     }
 

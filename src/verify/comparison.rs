@@ -78,9 +78,12 @@ pub struct Comparison {
     pub has_choices: bool,
     /// An estimate of the condition number in the maximum norm, if affordable.
     pub condition: Option<f64>,
-    /// Where the exact answer was unaffordable, the relative error bound of the wide floats that
+    /// Where the exact answer was unaffordable, the relative error bound of the floats that
     /// stood in for it.
     pub stand_in: Option<f64>,
+    /// Whether wide floats would not fit, so that the default method's own answer stands in. Only
+    /// the other methods then check it.
+    pub is_own_referee: bool,
     /// One for each method.
     pub findings: Vec<Finding>,
 }
@@ -104,6 +107,7 @@ impl Comparison {
             terms: self.terms.max(other.terms),
             condition: larger(self.condition, other.condition),
             stand_in: larger(self.stand_in, other.stand_in),
+            is_own_referee: self.is_own_referee || other.is_own_referee,
             findings: pairs.map(|(a, b)| a.merged(b)).collect(),
             ..self
         }

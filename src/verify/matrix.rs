@@ -62,6 +62,7 @@ pub fn matrix(
         has_choices: false,
         condition: Some(factors.map_or(f64::INFINITY, |factors| norm * inverse_norm(&factors))),
         stand_in: None,
+        is_own_referee: false,
         findings: settings.selected().map(|it| judge(it, attempt(it), &truth, settings)).collect(),
     })
 }

@@ -5,15 +5,17 @@ use super::trial::{Attempt, Trial};
 use super::{Method, Settings};
 use crate::field::Rational;
 use crate::problems::{Answer, Compiled, Refusal};
-use crate::solve::{Demand, Names, Numbers, Solution, Value, solve_to};
+use crate::solve::{Demand, Error, Names, Numbers, Solution, Value, solve_to};
 use crate::system::{Row, System};
 
 pub(super) struct Referee {
     pub truth: Vec<Answer>,
     /// The row that each state takes; empty if there are no choices.
     pub policy: Vec<u32>,
-    /// The relative error bound, if wide floats stand in for fractions.
+    /// The relative error bound, if floats stand in for fractions.
     pub stand_in: Option<f64>,
+    /// Whether they are the default method's own, as wide floats would not fit.
+    pub is_own_referee: bool,
 }
 
 impl Referee {
@@ -26,28 +28,40 @@ impl Referee {
     ) -> Result<(Self, Attempt), Refusal> {
         let solve = |wanted: &[usize], numbers, demand| {
             solve_to(&compiled.system, wanted, &settings.asking(numbers), demand)
-                .map_err(|error| Refusal::from_solver(&error, compiled))
         };
+        let refuse = |error| Refusal::from_solver(&error, compiled);
         if let Err(reason) = budget.afford(Method::Exact, exact_work(compiled)) {
-            let wide = solve(&compiled.roots, Numbers::Decimal, Demand::Wide)?;
+            let wide = solve(&compiled.roots, Numbers::Decimal, Demand::Wide);
+            let is_own_referee = matches!(wide, Err(Error::Elimination(_)));
+            let floats = if is_own_referee {
+                solve(&compiled.roots, Numbers::Decimal, Demand::Usual)
+            } else {
+                wide
+            };
+            let floats = floats.map_err(refuse)?;
             // Only fractions can settle a question in which the roots cancel.
-            let answers = compiled.answers(&wide.values);
+            let answers = compiled.answers(&floats.values);
             if let Some(answers) = answers.filter(|all| all.iter().all(Value::is_accurate)) {
                 let bound = answers.iter().map(Value::relative_error).fold(0.0, f64::max);
-                return Ok((Self::of(compiled, answers, wide, Some(bound)), Err(reason)));
+                let referee = Self::of(compiled, answers, floats);
+                return Ok((
+                    Self { stand_in: Some(bound), is_own_referee, ..referee },
+                    Err(reason),
+                ));
             }
         }
-        let exact = solve(&[&compiled.roots, states].concat(), Numbers::Exact, Demand::Exact)?;
+        let exact = solve(&[&compiled.roots, states].concat(), Numbers::Exact, Demand::Exact)
+            .map_err(refuse)?;
         let trial = confirmed(compiled, states, &exact.values);
         let answers = compiled.answers(&exact.values[..compiled.roots.len()]);
         let answers = answers.ok_or_else(|| Refusal::new("a question has no exact value"))?;
-        Ok((Self::of(compiled, answers, exact, None), Ok(trial)))
+        Ok((Self::of(compiled, answers, exact), Ok(trial)))
     }
 
-    fn of(compiled: &Compiled, answers: Vec<Value>, from: Solution, stand_in: Option<f64>) -> Self {
+    fn of(compiled: &Compiled, answers: Vec<Value>, from: Solution) -> Self {
         let named = compiled.questions().into_iter().zip(answers);
         let truth = named.map(|(name, value)| Answer { name, value }).collect();
-        Self { truth, policy: from.policy, stand_in }
+        Self { truth, policy: from.policy, stand_in: None, is_own_referee: false }
     }
 }
 

@@ -51,19 +51,21 @@ fn nested_logic_in_a_question_is_not_exponential() {
 
 #[test]
 fn a_number_may_have_a_million_digits() {
-    for expression in ["10^10^10", "1 << 10^9", "binom(10^9, 10^8)", "prod(1..10^6)"] {
+    for expression in ["10^10^10", "1 << 10^9", "binom(10^99, 10^5)", "prod(1..10^6)"] {
         is_past(&format!("solve {expression}"), "a million digits");
     }
     is_past("let f(n) = 2 if n == 0 else f(n - 1)^2; solve f(99)", "a million digits");
     is_past("x = 10^99999; solve prod(x for k in 1..99)", "a million digits");
     refused("x = 1.5; solve (x^4e9)^4e9", "(x^4e9)", &["a million digits"]);
+    is_past("solve binom(200002, 100001)", "limit of 100000");
     is_past("solve 1e100001", "100000 digits");
     gives("solve 10^999999 % 7", "6");
+    gives("solve sum(2^62 - 1 if k % 2 else 1/2 for k in 1..20) - 10 * 2^62", "-5");
 }
 
 #[test]
 fn an_index_must_fit_a_machine_word() {
-    refused("E[i] = E[2 * i]; solve E[1]", "2 * i", &["within 2^62", "in 61 steps"]);
+    refused("E[i] = E[2 * i]; solve E[1]", "2 * i", &["to 2^62 - 1", "in 61 steps"]);
     gives("E[i] = i % 10; solve E[2^62 - 1], E[-2^62]", "3, 6");
 }
 

@@ -48,6 +48,8 @@ fn iteration_on_a_chain_that_hardly_leaks_is_right_or_refused() {
 fn what_has_no_single_value_is_refused_in_every_number_type() {
     for (text, cause) in [
         ("x = max(1, y)\ny = max(1, x)\nz = 3 - x\nsolve z", "unique"),
+        ("x = 1 + 2 * x\ny = 1 - z\nz = 0\nsolve x, y", "without limit"),
+        ("x = 1 + 2 * w\nw = x\ny = 1 - x\nsolve y", "without limit"),
         ("x = min(x, y - 1)\ny = 1 + y\nsolve x", "stay for ever"),
         ("x = x + z\nz = max(0, w)\nw = 1 + v\nv = -2\nsolve x", "no limit"),
     ] {

@@ -33,7 +33,7 @@ fn games(mut words: Words, cases: usize, bytes: usize) -> Result<Vec<Game>, Refu
         let c = up_to(&mut words, k3, "c, a face of the third die,", case)?;
         games.push(Game { n, faces: [k1, k2, k3], reset: [a, b, c] });
     }
-    words.finish(&format!("its {cases} cases")).map(|()| games)
+    words.finish(&format!("case {cases}")).map(|()| games)
 }
 
 #[inline(always)]

@@ -52,8 +52,7 @@ impl Equations {
             builder.row(&if is_zero { Rational::ZERO } else { row.constant().clone() }, terms);
             builder.finish_state(Goal::Min);
         }
-        let mut pinned = builder.build();
-        pinned.unique = true;
+        let pinned = builder.build().bare();
         if !system.unique
             && solve(&pinned, &(0..states.len()).collect::<Vec<_>>(), &Options::default()).is_err()
         {

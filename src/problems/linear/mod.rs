@@ -129,8 +129,7 @@ impl Matrix {
                 builder.finish_state(Goal::Min);
             }
         }
-        let mut system = builder.build();
-        system.unique = true;
+        let system = builder.build().bare();
         let unknowns = Unknowns { file: self.file.clone(), rows: self.rows, columns: rhs.columns };
         Ok(Compiled::new(system, (0..self.rows * rhs.columns).collect(), unknowns))
     }

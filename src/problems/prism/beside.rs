@@ -21,9 +21,15 @@ fn each_line_of(
 impl Model {
     pub(super) fn read_files_beside(&mut self, path: &Path) -> Result<(), Refusal> {
         let beside = |number: &str, extension: &str| {
-            let mut name = path.file_stem().unwrap_or_default().to_owned();
-            name.push(format!("{number}.{extension}"));
-            Some(path.with_file_name(name)).filter(|path| path.exists())
+            let named = |extension: String| {
+                let mut name = path.file_stem().unwrap_or_default().to_owned();
+                name.push(format!("{number}.{extension}"));
+                path.with_file_name(name)
+            };
+            [extension.into(), extension.to_uppercase()]
+                .map(named)
+                .into_iter()
+                .find(|path| path.exists())
         };
         if let Some(path) = beside("", "sta") {
             self.read_states(&path)?;

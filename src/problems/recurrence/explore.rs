@@ -22,6 +22,10 @@ use crate::system::{MAX_TERMS, Shapes, System, SystemBuilder};
 
 /// The most memory that the indices of the states, or their distinct coefficients, may take.
 const MAX_TABLE_BYTES: usize = 1 << 30;
+/// The most options that all the choices may have, beyond the first of each.
+const MAX_OPTIONS: usize = 100_000_000;
+/// The loop turns and calls that all the equations may take, for each state allowed.
+const STEPS_A_STATE: u64 = 100;
 const REPORT_EVERY: usize = 1 << 14;
 
 /// A nested choice is a state of this unknown, with a serial number as its index.
@@ -83,21 +87,31 @@ impl Growth {
     }
 }
 
+/// The limit that exploring has passed, if any: its size, and what it counts.
 #[inline]
-fn is_at_limit(builder: &SystemBuilder, states: &States, options: &Options) -> bool {
-    states.taken.len() > options.max_states
-        || builder.terms() > MAX_TERMS
-        || states.bytes().max(builder.shapes.bytes()) > MAX_TABLE_BYTES
+fn limit_passed(
+    builder: &SystemBuilder,
+    states: &States,
+    steps: u64,
+    options: &Options,
+) -> Option<(u64, &'static str)> {
+    let max_steps =
+        STEPS_A_STATE.saturating_mul(options.max_states.max(Options::MAX_STATES) as u64);
+    let past = |count: usize, limit: usize, what| (count > limit).then_some((limit as u64, what));
+    past(states.taken.len(), options.max_states, "states")
+        .or(past(builder.terms(), MAX_TERMS, "terms"))
+        .or(past(builder.graph.targets.len() - builder.states(), MAX_OPTIONS, "options"))
+        .or(past(states.bytes(), MAX_TABLE_BYTES, "bytes of indices"))
+        .or(past(builder.shapes.bytes(), MAX_TABLE_BYTES, "bytes of distinct coefficients"))
+        .or((steps > max_steps).then_some((max_steps, "loop turns and calls")))
 }
 
-fn too_large(clause: &Clause, states: &States, options: &Options) -> Fault {
-    let (limit, remedy) = if states.taken.len() > options.max_states {
-        (format!("{} states", options.max_states), "raise the limit with --max-states")
-    } else {
-        let limit = format!("{MAX_TERMS} terms, or 1 GB of indices or coefficients");
-        (limit, "try a smaller instance; --max-states stops sooner")
+fn too_large(clause: &Clause, (size, what): (u64, &str)) -> Fault {
+    let remedy = match what {
+        "states" | "loop turns and calls" => "raise the limit with --max-states",
+        _ => "try a smaller instance; --max-states stops sooner",
     };
-    let cause = format!("the questions reach more than {limit}, and may have no end of them");
+    let cause = format!("the questions reach more than {size} {what}, and may have no end of them");
     let remedy = format!("put a clause that stops the walk above this one, or {remedy}");
     Fault::new(clause.head.clone(), cause, remedy)
 }
@@ -146,7 +160,7 @@ impl<'a> Explorer<'a> {
             let (unknown, states) = (self.tape.states.unknown(slot), &mut self.tape.states);
             let stretch = &mut stretches[unknown];
             // Limits are checked at an evaluation, which knows the clause to blame.
-            if !is_at_limit(&growth.builder, states, options)
+            if limit_passed(&growth.builder, states, 0, options).is_none()
                 && let Some((template, mentioned)) = stretch.predict(slot, states)
             {
                 growth.add(&template.main, Instance { template, mentioned, shared: None }, states);
@@ -157,8 +171,8 @@ impl<'a> Explorer<'a> {
             }
             let clause = self.record(slot)?;
             let Self { machine, tape: Tape { steps, states, mentioned, .. }, .. } = self;
-            if is_at_limit(&growth.builder, states, options) {
-                return Err(too_large(clause, states, options));
+            if let Some(limit) = limit_passed(&growth.builder, states, machine.all_steps, options) {
+                return Err(too_large(clause, limit));
             }
             let template = templates.get(unknown, steps, &machine.pool, &mut growth.builder.shapes);
             if machine.trace.is_on {

@@ -79,12 +79,14 @@ fn binomial(n: &IBig, k: &IBig) -> Result<IBig, Problem> {
     if *k < IBig::ZERO || k > n {
         return Ok(IBig::ZERO);
     }
-    let steps = u64::try_from((n - k).min(k.clone())).ok();
-    let steps = steps.filter(|&steps| {
-        steps <= MAX_BINOMIAL_STEPS && steps as usize * n.bit_len() <= MAX_NUMBER_BITS
-    });
-    Ok((0..steps.ok_or_else(Problem::too_long)?)
-        .fold(IBig::ONE, |product, i| product * (n - i) / (i + 1)))
+    let steps = u64::try_from((n - k).min(k.clone())).unwrap_or(u64::MAX);
+    if steps > MAX_BINOMIAL_STEPS {
+        let cause = format!("both k and n - k are past the limit of {MAX_BINOMIAL_STEPS}");
+        return Err(Problem(cause, "try a smaller instance"));
+    } else if steps as usize * n.bit_len() > MAX_NUMBER_BITS {
+        return Err(Problem::too_long());
+    }
+    Ok((0..steps).fold(IBig::ONE, |product, i| product * (n - i) / (i + 1)))
 }
 
 /// An operator on two numbers.

@@ -260,6 +260,9 @@ impl<'a> Parser<'a> {
             Token { text: "for", .. } => {
                 "put the comprehension inside `sum(...)`, `avg(...)`, `min(...)` or `max(...)`; to limit a clause, write `if i in 1..n`"
             }
+            Token { text: ",", .. } => {
+                "write a decimal with a point, and a list in square brackets"
+            }
             Token { text: "if", .. } => "join two conditions with `and`, or two cases with `else`",
             Token { text: "where" | "when", .. } => "write a guard with `if`",
             Token { text: "otherwise", .. } => "remove it: a clause with no guard always matches",

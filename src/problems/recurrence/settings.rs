@@ -15,9 +15,14 @@ impl Recurrence {
     /// Replaces a parameter's value by that of an expression, such as `40` or `[1, 2]`.
     ///
     /// # Errors
-    /// If there is no such parameter, or the expression has no value.
+    /// If there is no such parameter, the expression has no value, or it is a list for a number.
     pub fn set(&mut self, name: &str, expression: &str) -> Result<(), Refusal> {
         let (parameter, value) = self.setting(name, expression)?;
+        if self.axis(parameter, value).is_some() {
+            let cause = format!("`{name}` is a number, but `{expression}` is a list of values");
+            let remedy = "give one value; only `cyclic solve` sweeps over several";
+            return Err(Refusal::new(cause).remedy(remedy).in_file(self.source.name()));
+        }
         self.assign(parameter, value);
         Ok(())
     }
@@ -27,7 +32,7 @@ impl Recurrence {
     /// combination with its values.
     ///
     /// # Errors
-    /// As [`Self::set`], or if the sweep is empty or too long.
+    /// If there is no such parameter, an expression has no value, or the sweep is empty or too long.
     pub fn sweep<'a>(mut self, settings: &'a [(String, String)]) -> Result<Sweep<'a>, Refusal> {
         let (mut names, mut axes, mut runs) = (Vec::new(), Vec::new(), 1_usize);
         for (place, (name, expression)) in settings.iter().enumerate() {
@@ -35,10 +40,7 @@ impl Recurrence {
                 continue;
             }
             let (parameter, value) = self.setting(name, expression)?;
-            let mut machine = Machine::new(&self.program, self.pool.clone());
-            let default = machine.parameter(parameter);
-            let is_number = default.is_ok_and(|default| machine.pool.try_list(default).is_none());
-            let Some(values) = self.pool.try_list(value).filter(|_| is_number) else {
+            let Some(values) = self.axis(parameter, value) else {
                 self.assign(parameter, value);
                 continue;
             };
@@ -53,6 +55,14 @@ impl Recurrence {
             axes.push((parameter, values.to_vec()));
         }
         Ok(Sweep { names, recurrence: self, axes, runs: 0..runs })
+    }
+
+    /// The values to sweep over, if a list is given for a parameter that is a number.
+    fn axis(&self, parameter: usize, value: Word) -> Option<&[Word]> {
+        let values = self.pool.try_list(value)?;
+        let mut machine = Machine::new(&self.program, self.pool.clone());
+        let default = machine.parameter(parameter).ok()?;
+        machine.pool.try_list(default).is_none().then_some(values)
     }
 
     fn assign(&mut self, parameter: usize, value: Word) {

@@ -30,7 +30,20 @@ pub(super) fn likely_separators(text: &str) -> Vec<u8> {
         b";\t|,".iter().copied().filter(|&separator| share(separator) > 0).collect();
     separators.sort_by_key(|&separator| 2 * share(separator) <= lines.len());
     separators.push(b' ');
+    if lines.iter().any(|line| has_spaced_decimal_commas(line)) {
+        separators.sort_by_key(|&separator| separator == b',');
+    }
     separators
+}
+
+/// `0,5 0,5`, which split at its commas would have the cell `5 0`.
+fn has_spaced_decimal_commas(line: &str) -> bool {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let words: Vec<&str> = line.split_whitespace().collect();
+    words.windows(2).any(|pair| {
+        pair.iter().all(|word| word.splitn(2, ',').all(is_digits))
+            && pair.iter().any(|word| word.contains(','))
+    })
 }
 
 /// A text with one separator.
@@ -156,6 +169,11 @@ fn split_at_spaces(line: &str) -> StringRecord {
         }
     }
     cells
+}
+
+/// The words of a cell, split at any separator.
+pub(super) fn loose_words(cell: &str) -> impl Iterator<Item = &str> {
+    cell.split([' ', '\t', ';', '|', ',']).filter(|word| !word.is_empty())
 }
 
 /// Whether a label heads a row or column of sums.

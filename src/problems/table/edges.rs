@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::cells::{HEAD, Row, Sheet, is_total, state_name};
+use super::cells::{HEAD, Row, Sheet, is_total, loose_words, state_name};
 use super::columns::Columns;
 use super::numbers::Marks;
 use super::spelling;
@@ -67,15 +67,35 @@ impl<'a> Reader<'a> {
             [self.columns.from, self.columns.to].iter().any(|&end| row.cell(end).is_empty());
         let first = row.cell(row.margin());
         lacks_a_state
-            && (is_total(first) || (row.filled() == 1 && first.contains(' ')))
+            && (is_total(first)
+                || (row.filled() == 1 && first.contains(' ') && !self.reads_as_step(first)))
             && !self.draft.chain.names.contains(first)
+    }
+
+    /// Whether a cell holds a whole step, typed with some other separator.
+    fn reads_as_step(&self, cell: &str) -> bool {
+        let Columns { from, to, header, .. } = self.columns;
+        let words: Vec<&str> = loose_words(cell).collect();
+        let is_state = |&end: &usize| {
+            words
+                .get(end - header.margin())
+                .is_some_and(|&word| self.draft.chain.names.contains(word))
+        };
+        let has_value =
+            self.columns.value().is_none() || words.iter().any(|word| Marks::is_number(word));
+        has_value && [*from, *to].iter().any(is_state)
     }
 
     fn incomplete(&self, row: &Row) -> Refusal {
         let Columns { from, to, header, .. } = self.columns;
         let column = if row.cell(*from).is_empty() { *from } else { *to };
         let cause = format!("this row has no `{}` state", header.cell(column));
-        self.sheet.refuse(row, column, cause, "fill it in, or remove the row")
+        self.sheet.refuse(
+            row,
+            column,
+            cause,
+            "fill it in, separating the cells as the header does, or remove the row",
+        )
     }
 
     fn check_shape(&self, row: &Row) -> Result<(), Refusal> {

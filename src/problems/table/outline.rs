@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cells::{Row, state_name};
+use super::cells::{Row, loose_words, state_name};
 use super::numbers::Marks;
 
 pub(super) fn is_text(cell: &str) -> bool {
@@ -74,6 +74,13 @@ fn is_numbered_header(first: &Row, below: &[Row]) -> bool {
     if has_label_column { repeats || tops_an_index } else { tops_a_square }
 }
 
+/// Whether a row is one cell of numbers, after any label: entries typed with some other separator.
+fn reads_as_entries(row: &Row) -> bool {
+    let words: Vec<&str> = loose_words(row.cell(row.margin())).collect();
+    let numbers = words.iter().rev().take_while(|word| !is_text(word)).count();
+    numbers >= 2 && numbers + 1 >= words.len()
+}
+
 /// Drops prose under the table, and the line on which pandas prints the name of the index.
 pub(super) fn drop_remarks(header: Option<&Row>, rows: &mut Vec<Row>) {
     let is_state = |row: &Row| {
@@ -86,7 +93,10 @@ pub(super) fn drop_remarks(header: Option<&Row>, rows: &mut Vec<Row>) {
     let is_remark = |row: &Row| {
         let words = row.cells.iter().filter(|cell| is_text(cell)).flat_map(str::split_whitespace);
         let numbers = row.filled() - texts(row);
-        words.count() > 1 && !is_state(row) && numbers <= usize::from(row.cells.len() != length)
+        words.count() > 1
+            && !is_state(row)
+            && !reads_as_entries(row)
+            && numbers <= usize::from(row.cells.len() != length)
     };
     let end =
         rows.iter().rposition(|row| row.width() > 0 && !is_remark(row)).map_or(0, |at| at + 1);

@@ -56,14 +56,23 @@ impl Machine<'_> {
     /// A sum or an average.
     #[inline(never)]
     pub(super) fn sum(&mut self, fold: Fold, items: &Items, node: &Node) -> Result<Word, Fault> {
-        let (mut total, mut count) = (Rational::ZERO, 0_u64);
+        // Machine integers are added apart: the limit on steps keeps their sum within 128 bits.
+        let (mut total, mut integers, mut count) = (Rational::ZERO, 0_i128, 0_u64);
         self.each(items, &mut |machine, item| {
-            (total, count) = (&total + &machine.number(item)?, count + 1);
+            let value = machine.value(item)?;
+            count += 1;
+            if let Some(integer) = value.integer() {
+                integers += i128::from(integer);
+                return Ok(());
+            }
+            let number = machine.pool.as_number(value).map_err(|problem| problem.at(&item.span))?;
+            total = &total + &number;
             match total.small_parts().map_or_else(|| total.bits(), |_| 0) {
                 bits @ ..=MAX_NUMBER_BITS => machine.spend(long_steps(bits), node),
                 _ => Err(Problem::too_long().at(&node.span)),
             }
         })?;
+        let total = total + Rational::from(integers);
         let result = match fold {
             Fold::Sum => Ok(total),
             _ if count == 0 => Err(nothing_to_fold()),

@@ -33,6 +33,8 @@ pub(super) struct Machine<'a> {
     /// For each definition, its results by arguments; `None` while one is being worked out.
     remembered: Vec<FxHashMap<Box<[Word]>, Option<Word>>>,
     steps: u64,
+    /// Those of all earlier states and questions.
+    pub all_steps: u64,
     depth: usize,
     pub trace: Trace,
 }
@@ -42,12 +44,24 @@ impl<'a> Machine<'a> {
         let (stack, once) = (vec![Word::ZERO; program.frame_size], vec![None; program.once_slots]);
         let remembered = vec![FxHashMap::default(); program.definitions.len()];
         let trace = Trace::default();
-        Self { program, pool, stack, frame: 0, once, remembered, steps: 0, depth: 0, trace }
+        Self {
+            program,
+            pool,
+            stack,
+            frame: 0,
+            once,
+            remembered,
+            steps: 0,
+            all_steps: 0,
+            depth: 0,
+            trace,
+        }
     }
 
     /// Begins a new state or question, whose first variables have these values.
     #[inline]
     pub fn begin(&mut self, arguments: impl Iterator<Item = Word>) {
+        self.all_steps += self.steps;
         if std::mem::take(&mut self.steps) >= STEPS_TO_REMEMBER {
             self.remembered
                 .iter_mut()
@@ -108,12 +122,10 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     fn apply(&mut self, operator: Operator, a: Word, b: Word, node: &Node) -> Result<Word, Fault> {
         let result = self.pool.apply(operator, a, b).map_err(|problem| problem.at(&node.span))?;
-        self.spend(
-            long_steps(
-                [a, b, result].map(|word| self.pool.bits(word)).into_iter().fold(0, usize::max),
-            ),
-            node,
-        )?;
+        let [a, b, of_result] = [a, b, result].map(|word| long_steps(self.pool.bits(word)));
+        // A gcd takes quadratic time.
+        let quadratic = if operator == Operator::Gcd { a * b } else { 0 };
+        self.spend(a.max(b).max(of_result) + quadratic, node)?;
         // Joining or repeating lists is a loop over their items.
         if let (Operator::Add | Operator::Multiply, Some(items)) =
             (operator, self.pool.try_list(result))
@@ -159,7 +171,10 @@ impl<'a> Machine<'a> {
     fn not_an_integer(&self, value: Word, node: &Node, what: &str) -> Fault {
         let is_whole = self.pool.as_number(value).is_ok_and(|number| number.floor() == number);
         let (wanted, hint) = match is_whole {
-            true => ("within 2^62 of 0", "if the states have no end, add a clause that stops them"),
+            true => (
+                "from -2^62 to 2^62 - 1",
+                "if the states have no end, add a clause that stops them",
+            ),
             false => {
                 ("an integer", "`/` is exact; divide with `//`, or round with `floor` or `ceil`")
             }
