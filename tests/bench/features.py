@@ -77,6 +77,7 @@ FEATURES = [
     Feature("tiny blocks with choices", shape("tiny-blocks"), (MILLION, MILLION, 100 * THOUSAND)),
     Feature("sums of 100 terms", shape("wide-sums"), (100 * THOUSAND, 100 * THOUSAND, THOUSAND)),
     Feature("distinct factors", shape("distinct-factors"), (MILLION, MILLION, 10 * THOUSAND)),
+    Feature("window of running sums", shape("running-sums"), (100 * THOUSAND, MILLION, 10 * THOUSAND)),
     *(
         Feature(f"table, {job}", edge_list, (100 * THOUSAND, 100 * THOUSAND, 300), job)
         for job in ("chance", "steps", "variance", "visits", "within")
