@@ -100,6 +100,7 @@ fn an_ambiguous_or_broken_table_is_refused_even_as_weights() {
         ("from,to,p\na,b,1\nsome remark,,\nb,c,1\n", [":3", "no `to`"]),
         ("from,to,count\na,b,1\na c 3", [":3", "separating"]),
         ("from\tto\tp\na\tb\t1\nb; c; 1\n", [":3", "separating"]),
+        (",a,b,c\na 0 1 0\nb,0,0,1\n", [":2", "entries"]),
         (",a,b,c\na,0,1,0\nb 0 0 1\n", [":3", "entries"]),
         ("from,to,p\na,b,-1\n", [":2", "negative"]),
         (",a,b,Total\na,1,2,4\nb,0,1,1\n", [":2", "add up"]),
@@ -116,7 +117,15 @@ fn an_ambiguous_or_broken_table_is_refused_even_as_weights() {
 
 #[test]
 fn decimal_commas_between_spaces_are_not_separators() {
-    assert_eq!(solve("0,5 0,5\n0 1", "--find steps").answer(), "expected steps = 2\n");
+    for table in
+        ["0,5 0,5\n0 1", "50,0% 50,0%\n0 1", "0,5 1/2\n0 1", "0.5, 0.5\n0, 1", "1, 1\n0, 1"]
+    {
+        assert_eq!(
+            solve(table, "--find steps --normalize").answer(),
+            "expected steps = 2\n",
+            "{table}"
+        );
+    }
 }
 
 #[test]

@@ -87,30 +87,32 @@ impl Growth {
     }
 }
 
-/// The limit that exploring has passed, if any: its size, and what it counts.
+/// A limit's size, what it counts, and what to do if it is too low.
+type Limit = (u64, &'static str, &'static str);
+
 #[inline]
 fn limit_passed(
     builder: &SystemBuilder,
     states: &States,
     steps: u64,
     options: &Options,
-) -> Option<(u64, &'static str)> {
+) -> Option<Limit> {
+    const RAISE: &str = "raise the limit with --max-states";
+    const SHRINK: &str = "try a smaller instance; --max-states stops sooner";
     let max_steps =
         STEPS_A_STATE.saturating_mul(options.max_states.max(Options::MAX_STATES) as u64);
-    let past = |count: usize, limit: usize, what| (count > limit).then_some((limit as u64, what));
-    past(states.taken.len(), options.max_states, "states")
-        .or(past(builder.terms(), MAX_TERMS, "terms"))
-        .or(past(builder.graph.targets.len() - builder.states(), MAX_OPTIONS, "options"))
-        .or(past(states.bytes(), MAX_TABLE_BYTES, "bytes of indices"))
-        .or(past(builder.shapes.bytes(), MAX_TABLE_BYTES, "bytes of distinct coefficients"))
-        .or((steps > max_steps).then_some((max_steps, "loop turns and calls")))
+    let past = |count: usize, limit: usize, what, remedy| {
+        (count > limit).then_some((limit as u64, what, remedy))
+    };
+    past(states.taken.len(), options.max_states, "states", RAISE)
+        .or(past(builder.terms(), MAX_TERMS, "terms", SHRINK))
+        .or(past(builder.graph.targets.len() - builder.states(), MAX_OPTIONS, "options", SHRINK))
+        .or(past(states.bytes(), MAX_TABLE_BYTES, "bytes of indices", SHRINK))
+        .or(past(builder.shapes.bytes(), MAX_TABLE_BYTES, "bytes of distinct coefficients", SHRINK))
+        .or((steps > max_steps).then_some((max_steps, "loop turns and calls", RAISE)))
 }
 
-fn too_large(clause: &Clause, (size, what): (u64, &str)) -> Fault {
-    let remedy = match what {
-        "states" | "loop turns and calls" => "raise the limit with --max-states",
-        _ => "try a smaller instance; --max-states stops sooner",
-    };
+fn too_large(clause: &Clause, (size, what, remedy): Limit) -> Fault {
     let cause = format!("the questions reach more than {size} {what}, and may have no end of them");
     let remedy = format!("put a clause that stops the walk above this one, or {remedy}");
     Fault::new(clause.head.clone(), cause, remedy)

@@ -6,11 +6,15 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::numbers::Marks;
 use crate::problems::source::line_breaks;
 use crate::problems::{Refusal, Source};
 
 /// How many lines are looked at to find the separator and the header.
 pub(super) const HEAD: usize = 50;
+
+/// What may stand between cells, besides white space.
+const SEPARATORS: &str = ";\t|,";
 
 /// The separators to try, likeliest first. A comma may be a decimal one, so it comes after the
 /// others; a space stands for any white space, and comes last.
@@ -27,7 +31,7 @@ pub(super) fn likely_separators(text: &str) -> Vec<u8> {
         lines.iter().filter(outside_quotes).count()
     };
     let mut separators: Vec<u8> =
-        b";\t|,".iter().copied().filter(|&separator| share(separator) > 0).collect();
+        SEPARATORS.bytes().filter(|&separator| share(separator) > 0).collect();
     separators.sort_by_key(|&separator| 2 * share(separator) <= lines.len());
     separators.push(b' ');
     if lines.iter().any(|line| has_spaced_decimal_commas(line)) {
@@ -38,12 +42,11 @@ pub(super) fn likely_separators(text: &str) -> Vec<u8> {
 
 /// `0,5 0,5`, which split at its commas would have the cell `5 0`.
 fn has_spaced_decimal_commas(line: &str) -> bool {
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_entry = |word: &&str| Marks::is_number(word) && word.trim_matches(',') == *word;
     let words: Vec<&str> = line.split_whitespace().collect();
-    words.windows(2).any(|pair| {
-        pair.iter().all(|word| word.splitn(2, ',').all(is_digits))
-            && pair.iter().any(|word| word.contains(','))
-    })
+    words
+        .windows(2)
+        .any(|pair| pair.iter().all(is_entry) && pair.iter().any(|word| word.contains(',')))
 }
 
 /// A text with one separator.
@@ -173,7 +176,7 @@ fn split_at_spaces(line: &str) -> StringRecord {
 
 /// The words of a cell, split at any separator.
 pub(super) fn loose_words(cell: &str) -> impl Iterator<Item = &str> {
-    cell.split([' ', '\t', ';', '|', ',']).filter(|word| !word.is_empty())
+    cell.split(|c| c == ' ' || SEPARATORS.contains(c)).filter(|word| !word.is_empty())
 }
 
 /// Whether a label heads a row or column of sums.

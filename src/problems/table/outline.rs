@@ -86,17 +86,15 @@ pub(super) fn drop_remarks(header: Option<&Row>, rows: &mut Vec<Row>) {
     let is_state = |row: &Row| {
         header.is_some_and(|header| header.cells.iter().any(|name| name == row.cell(row.margin())))
     };
-    if header.is_some() && rows.first().is_some_and(|row| row.cells.len() == 1 && !is_state(row)) {
+    let is_data = |row: &Row| is_state(row) || reads_as_entries(row);
+    if header.is_some() && rows.first().is_some_and(|row| row.cells.len() == 1 && !is_data(row)) {
         rows.remove(0);
     }
     let length = rows.iter().find(|row| row.width() > 0).map_or(0, |row| row.cells.len());
     let is_remark = |row: &Row| {
         let words = row.cells.iter().filter(|cell| is_text(cell)).flat_map(str::split_whitespace);
         let numbers = row.filled() - texts(row);
-        words.count() > 1
-            && !is_state(row)
-            && !reads_as_entries(row)
-            && numbers <= usize::from(row.cells.len() != length)
+        words.count() > 1 && !is_data(row) && numbers <= usize::from(row.cells.len() != length)
     };
     let end =
         rows.iter().rposition(|row| row.width() > 0 && !is_remark(row)).map_or(0, |at| at + 1);
